@@ -6,4 +6,5 @@ module dev.kiln {
   requires static transitive org.jspecify;
 
   exports dev.kiln;
+  exports dev.kiln.source;
 }

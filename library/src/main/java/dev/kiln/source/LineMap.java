@@ -1,0 +1,3 @@
+package dev.kiln.source;
+
+record LineMap() {}

@@ -1,0 +1,170 @@
+package dev.kiln.source;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A recipe for a program's text: where it starts, where its headers are, its defines and its build
+ * options. Immutable and safe to share between threads; each method that changes something returns
+ * a new source.
+ *
+ * <p>Files are read by {@link #expand()}, not before, and every call sees them as they then are.
+ */
+public final class Source {
+  private final Recipe recipe;
+  private final BuildOptions options;
+  private volatile @Nullable Expanded last;
+
+  private Source(Recipe recipe, BuildOptions options) {
+    this.recipe = recipe;
+    this.options = options;
+  }
+
+  private static Source startingAt(Location root) {
+    return new Source(new Recipe(root), BuildOptions.NONE);
+  }
+
+  /** A program with the given text, called {@code <source>} in messages. */
+  public static Source of(String text) {
+    return of("<source>", text);
+  }
+
+  /** A program with the given text, called {@code name} in messages and by {@code __FILE__}. */
+  public static Source of(String name, String text) {
+    return startingAt(new TextLocation(name, text));
+  }
+
+  /** The program in a UTF-8 file. Quoted includes are looked for beside it first. */
+  public static Source file(Path file) {
+    return startingAt(new FileLocation(file));
+  }
+
+  /**
+   * The program in a UTF-8 resource of {@code owner}'s module or class loader. The name is relative
+   * to {@code owner}'s package unless it starts with a slash. Quoted includes are looked for beside
+   * it first.
+   */
+  public static Source resource(Class<?> owner, String name) {
+    return startingAt(ResourceLocation.of(owner, name));
+  }
+
+  /** Also looks for headers in {@code folder}, after the folders already given. */
+  public Source includeFolder(Path folder) {
+    return new Source(recipe.including(new FileLocation(folder)), options);
+  }
+
+  /** Also looks for headers in a folder of resources, named as for {@link #resource}. */
+  public Source includeResources(Class<?> owner, String folder) {
+    return new Source(recipe.including(ResourceLocation.of(owner, folder)), options);
+  }
+
+  /** Defines a macro as {@code 1}, as {@code -D name} does. */
+  public Source define(String name) {
+    return define(name, "1");
+  }
+
+  /**
+   * Defines a macro as a piece of program text, replacing an earlier define of that name.
+   *
+   * @param name an identifier, with parameters if the macro takes any, as in {@code SQUARE(x)}
+   * @throws SourceException if the name is not of that form, or the text would not stay on its line
+   */
+  public Source define(String name, String replacement) {
+    return new Source(recipe.defining(name, replacement), options);
+  }
+
+  /** Defines an integer constant, an {@code int} if it fits and otherwise a {@code long}. */
+  public Source define(String name, long value) {
+    return define(name, Literals.of(value));
+  }
+
+  /** Defines a {@code float} constant with exactly this value. */
+  public Source define(String name, float value) {
+    return define(name, Literals.of(value));
+  }
+
+  /** Defines a {@code double} constant with exactly this value. */
+  public Source define(String name, double value) {
+    return define(name, Literals.of(value));
+  }
+
+  /** Defines a macro as {@code 1} or {@code 0}, to be tested by {@code #if}. */
+  public Source define(String name, boolean value) {
+    return define(name, value ? "1" : "0");
+  }
+
+  /** Defines a string literal that holds {@code text}, whatever characters that has. */
+  public Source defineString(String name, String text) {
+    return define(name, Literals.quote(text));
+  }
+
+  /** Replaces the build options. */
+  public Source options(BuildOptions options) {
+    return new Source(recipe, Objects.requireNonNull(options, "options"));
+  }
+
+  /** The build options. */
+  public BuildOptions options() {
+    return options;
+  }
+
+  /** What messages call the main text. */
+  public String name() {
+    return recipe.root().name();
+  }
+
+  /**
+   * Returns the text for a driver, as the files now stand. While none has changed, this costs one
+   * status call per file.
+   *
+   * @throws SourceException if a file that is surely needed is missing or unreadable, if comments
+   *     or conditionals are left open, or if a limit of size or nesting is passed
+   */
+  public Expansion expand() {
+    List<String> extras = options.extras();
+    boolean tracked = true;
+    for (int i = 0; i < extras.size(); i++) {
+      tracked &= RawOptions.isTracked(extras.get(i));
+    }
+    return new Expansion(current(), tracked);
+  }
+
+  /**
+   * Returns this source with its files as they now stand. It never reads a file again, so headers
+   * that this source does not reach are missing from it, whatever is defined later.
+   *
+   * @throws SourceException as {@link #expand()} does
+   */
+  public Source snapshot() {
+    return new Source(recipe.frozenAt(current().inputs()), options);
+  }
+
+  private Expanded current() {
+    Expanded known = last;
+    if (known == null || !known.inputs().areUnchanged()) {
+      known = recipe.expand();
+      last = known;
+    }
+    return known;
+  }
+
+  /** Sources are equal if they name the same text, folders, defines and options. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Source source
+        && recipe.equals(source.recipe)
+        && options.equals(source.options);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * recipe.hashCode() + options.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}

@@ -1,0 +1,103 @@
+package dev.kiln.source;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One version of a file: its text, with plain line ends and no byte order mark, and directives. */
+final class SourceFile {
+  static final int MAX_CHARS = 64 << 20;
+
+  private final String name;
+  private final Object identity;
+  private final @Nullable Path path;
+  private final String text;
+  private volatile @Nullable Object status;
+  private volatile @Nullable Outline outline;
+  private volatile @Nullable List<String> lines;
+
+  /**
+   * Wraps text that was read.
+   *
+   * @param identity equal for all routes to one file, for {@code #pragma once}
+   * @param path where it is on disk, if it is
+   */
+  SourceFile(String name, Object identity, @Nullable Path path, String text) {
+    checkSize(name, text.length());
+    this.name = name;
+    this.identity = identity;
+    this.path = path;
+    this.text = clean(text);
+  }
+
+  static String readText(String name, InputStream in) throws IOException {
+    checkSize(name, in.available());
+    byte[] bytes = in.readNBytes(MAX_CHARS + 1);
+    checkSize(name, bytes.length);
+    if (bytes.length >= 2 && bytes[0] * bytes[1] == 2 && bytes[0] < 0) { // FF FE or FE FF
+      throw new SourceException(name, 1, "the file is in UTF-16; save it as UTF-8");
+    }
+    return clean(new String(bytes, UTF_8));
+  }
+
+  private static void checkSize(String name, int size) {
+    if (size > MAX_CHARS) {
+      throw new SourceException(name + ": its " + size + " bytes pass the limit of " + MAX_CHARS);
+    }
+  }
+
+  private static String clean(String text) {
+    String plain = text.startsWith("\uFEFF") ? text.substring(1) : text;
+    if (plain.indexOf('\r') >= 0) {
+      plain = plain.replace("\r\n", "\n").replace('\r', '\n');
+    }
+    // A preprocessor takes NUL as a space, but a driver may take it as the end.
+    plain = plain.indexOf(0) < 0 ? plain : plain.replace('\0', ' ');
+    return plain.endsWith("\n") ? plain : plain + "\n";
+  }
+
+  Object identity() {
+    return identity;
+  }
+
+  @Nullable Path path() {
+    return path;
+  }
+
+  /** The text, which ends in a line break. */
+  String text() {
+    return text;
+  }
+
+  boolean hasStatus(@Nullable Object current) {
+    return current != null && current.equals(status);
+  }
+
+  /** Notes a status on disk that vouches for this text. */
+  void setStatus(@Nullable Object status) {
+    this.status = status;
+  }
+
+  Outline outline() {
+    Outline known = outline;
+    if (known == null) {
+      known = new Outline(name, text);
+      outline = known;
+    }
+    return known;
+  }
+
+  /** The text of a line, counted from 1, or null if there is no such line. */
+  @Nullable String line(int number) {
+    List<String> known = lines;
+    if (known == null) {
+      known = text.lines().toList();
+      lines = known;
+    }
+    return number >= 1 && number <= known.size() ? known.get(number - 1) : null;
+  }
+}
