@@ -1,16 +1,238 @@
 package dev.kiln.source;
 
+import dev.kiln.source.Scanner.Mention;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts headers in place of their includes, and leaves all other preprocessing to the driver.
+ *
+ * <p>The host does not know the driver's macros, so it cannot tell which branches will be taken. It
+ * works out instead the {@linkplain Conditions condition} under which each include is reached. A
+ * header goes in if that is possible, inside the user's own conditionals. A fault is thrown if it
+ * is certain, and otherwise becomes an {@code #error} that only fires if the driver gets there.
+ *
+ * <p>The one guess is that no driver predefines a header's include guard. Wherever a header is left
+ * out, an {@code #error} stands watch, so a wrong guess fails the build and never changes it.
+ */
 final class Expander {
-  private Expander() {}
+  private static final int MAX_DEPTH = 200;
+  private static final int MAX_INCLUDES = 100_000;
+
+  /** The marker of a file with {@code #pragma once}, and the condition that it has been passed. */
+  private record Once(String marker, int passed) {}
+
+  /** One meaning of an include: a header's name, or why it has none. */
+  private record Target(int condition, Header.@Nullable Name name, String problem) {}
+
+  final Preprocessor state;
+  final Output out;
+  private final Conditions conditions;
+  private final Recipe recipe;
+  private final Set<Mention> needs;
+  private final Set<Mention> mentions = EnumSet.noneOf(Mention.class);
+  private final Map<Object, Once> once = new HashMap<>();
+  private int includes;
+
+  private Expander(Recipe recipe, Inputs inputs, Set<Mention> needs) {
+    this.recipe = recipe;
+    this.needs = needs;
+    this.state = new Preprocessor(recipe.folders(), inputs);
+    this.conditions = state.conditions;
+    this.out = new Output(conditions, needs.contains(Mention.FILE_NAME));
+  }
 
   static Expanded expand(Recipe recipe) {
     var inputs = new Inputs(recipe.frozen());
-    SourceFile file = inputs.read(recipe.root());
-    if (file == null) {
-      throw new SourceException(recipe.root().name() + ": no such file");
+    SourceFile root = inputs.read(recipe.root());
+    if (root == null) {
+      String kind = recipe.root() instanceof ResourceLocation ? "resource" : "file";
+      throw new SourceException(recipe.root().name() + ": no such " + kind);
     }
-    String line = "#line 1 " + Literals.quote(recipe.root().name()) + "\n";
-    String text = String.join("", recipe.defines().values()) + line + file.text();
-    return new Expanded(text, new LineMap(), inputs, !text.contains("include"));
+    var expander = new Expander(recipe, inputs, Set.of());
+    expander.run(root);
+    // The rare program that mentions these needs more from text that is already written.
+    if (!expander.mentions.isEmpty()) {
+      expander = new Expander(recipe, inputs, expander.mentions);
+      expander.run(root);
+    }
+    return expander.out.finish(inputs);
+  }
+
+  private void run(SourceFile root) {
+    try {
+      if (!recipe.defines().isEmpty()) {
+        var defines = new TextLocation("<defines>", String.join("", recipe.defines().values()));
+        visit(new Header(defines, defines.read(null), -1), 0, Conditions.ALWAYS);
+      }
+      visit(new Header(recipe.root(), root, -1), 0, Conditions.ALWAYS);
+    } catch (LimitPassed e) {
+      throw new SourceException(recipe.root().name() + ": " + e.getMessage(), e);
+    }
+    if (mentions.contains(Mention.UNTRACKED)) {
+      out.untracked();
+    }
+  }
+
+  boolean needs(Mention mention) {
+    return needs.contains(mention);
+  }
+
+  /** Notes a {@code #pragma once}, and returns the macro that stands for it. */
+  String includeOnce(Header header, int condition) {
+    Once known = once.get(header.file().identity());
+    if (known == null) {
+      String hash = Integer.toHexString(header.file().text().length());
+      known = new Once("KILN_ONCE_" + once.size() + "_" + hash, Conditions.NEVER);
+    }
+    int passed = conditions.or(known.passed, condition);
+    once.put(header.file().identity(), new Once(known.marker, passed));
+    return known.marker;
+  }
+
+  /** Writes what stands in place of an include that is reached under the given condition. */
+  void include(Visit from, Site site, int reached) {
+    if (++includes > MAX_INCLUDES) {
+      throw new LimitPassed("the number of includes passes", MAX_INCLUDES);
+    }
+    if (!conditions.isPossible(reached)) {
+      error(from, site, "Kiln took this include to be unreachable");
+      return;
+    }
+    List<Target> targets = targets(site, reached);
+    for (Target target : targets) {
+      if (targets.size() > 1) {
+        out.line("#if " + conditions.spell(target.condition));
+      }
+      if (target.name == null) {
+        fail(from, site, target.condition, target.problem);
+      } else {
+        include(from, site, target.name, target.condition);
+      }
+      if (targets.size() > 1) {
+        out.line("#endif");
+      }
+    }
+  }
+
+  private List<Target> targets(Site site, int reached) {
+    var targets = new ArrayList<Target>();
+    var indices = new HashMap<String, Integer>();
+    for (var scope = new Case(state, site, reached); scope.next(); ) {
+      String operand = site.directive().body();
+      Header.Name name = null;
+      try {
+        if (!operand.startsWith("\"") && !operand.startsWith("<")) {
+          operand = Token.join(MacroExpansion.expand(operand, scope));
+        }
+        name = Header.Name.parse(operand);
+      } catch (Undecidable e) {
+        operand = e.reason;
+      }
+      Integer index = indices.putIfAbsent(operand, targets.size());
+      if (index == null) {
+        targets.add(new Target(scope.condition(), name, operand));
+      } else {
+        int either = conditions.or(targets.get(index).condition, scope.condition());
+        targets.set(index, new Target(either, name, operand));
+      }
+    }
+    return targets;
+  }
+
+  private void include(Visit from, Site site, Header.Name name, int reached) {
+    String directive = site.directive().name();
+    Header header = state.find(site.header(), name, directive.equals("include_next"));
+    if (header == null) {
+      if (name.angled() && name.path().startsWith("opencl-c")) { // the compiler's own
+        from.mark(site.directive().line());
+        out.line("#include <" + name.path() + ">");
+        out.untracked();
+      } else {
+        // The driver's text names no folder, so that it is the same wherever the tree lies.
+        String places = conditions.isCertain(reached) ? searched(site.header(), name) : "";
+        fail(from, site, reached, "cannot find the header '" + name.path() + "'" + places);
+      }
+      return;
+    }
+    Once earlier = once.get(header.file().identity());
+    int fresh = earlier == null ? reached : conditions.andNot(reached, earlier.passed);
+    if (earlier != null) {
+      out.line("#ifndef " + earlier.marker);
+    }
+    if (directive.equals("import")) {
+      out.line("#define " + includeOnce(header, reached));
+    }
+    if (conditions.isPossible(fresh)) {
+      enter(from, site, header, fresh);
+    } else {
+      error(from, site, "Kiln took this header to be included already");
+    }
+    if (earlier != null) {
+      out.line("#endif");
+    }
+  }
+
+  private void enter(Visit from, Site site, Header header, int reached) {
+    Outline outline = header.file().outline();
+    presumeGuard(outline);
+    if (outline.guard != null
+        && outline.whollyGuarded
+        && !conditions.isPossible(
+            conditions.andNot(reached, state.defined(outline.guard, state.time())))) {
+      out.line("#ifndef " + outline.guard);
+      error(from, site, "Kiln took this header to be included already");
+      out.line("#endif");
+    } else if (site.depth() >= MAX_DEPTH) {
+      fail(from, site, reached, "the nesting of includes passes the limit of " + MAX_DEPTH);
+      // Such a driver has failed, so the rest of an endless recursion need not be written out.
+      conditions.ruleOut(reached);
+    } else {
+      visit(header, site.depth() + 1, reached);
+    }
+  }
+
+  private void visit(Header header, int depth, int condition) {
+    Outline outline = header.file().outline();
+    presumeGuard(outline);
+    mentions.addAll(outline.mentions);
+    new Visit(this, header, depth, condition).run();
+  }
+
+  private void presumeGuard(Outline outline) {
+    String guard = outline.guard;
+    if (guard != null && !guard.startsWith("cl_") && !guard.startsWith("__opencl_c_")) {
+      conditions.assumeNotPredefined(guard);
+    }
+  }
+
+  private void fail(Visit from, Site site, int condition, String problem) {
+    if (conditions.isCertain(condition)) {
+      throw from.failure(site.directive(), problem);
+    }
+    error(from, site, problem);
+  }
+
+  private void error(Visit from, Site site, String problem) {
+    from.mark(site.directive().line());
+    out.line("#error " + Literals.quote(problem));
+  }
+
+  private String searched(Header from, Header.Name name) {
+    var places = new ArrayList<String>();
+    if (!name.angled() && !(from.location() instanceof TextLocation)) {
+      places.add("beside this file");
+    }
+    for (Location folder : recipe.folders()) {
+      places.add("in " + folder.name());
+    }
+    return places.isEmpty()
+        ? "; no include folder was given"
+        : "; looked " + String.join(", ", places);
   }
 }

@@ -45,6 +45,16 @@ final class Literals {
     return out.append('"').toString();
   }
 
+  /** The content of a string literal that names a file or a macro. */
+  static String unquote(String literal) {
+    String content = literal.substring(1, literal.length() - 1);
+    try {
+      return content.translateEscapes();
+    } catch (IllegalArgumentException notAnEscapeInJava) {
+      return content;
+    }
+  }
+
   private static String signed(double value, String size) {
     return Math.copySign(1, value) < 0 ? "(-" + size + ")" : size;
   }

@@ -1,3 +1,73 @@
 package dev.kiln.source;
 
-record Outline(String name, String text) {}
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What is true of a file wherever it is included: its directives, in balance, and its guard. */
+final class Outline {
+  final List<Directive> directives;
+  final Set<Scanner.Mention> mentions;
+  final int lineCount;
+
+  /** The macro that the first conditional tests for absence and then defines with no real value. */
+  final @Nullable String guard;
+
+  /** Whether the file adds nothing while its guard is defined. */
+  final boolean whollyGuarded;
+
+  Outline(String name, String text) {
+    var scanner = new Scanner(name, text);
+    directives = scanner.directives;
+    mentions = scanner.mentions;
+    lineCount = scanner.lineCount();
+    int first = -1;
+    Directive endOfFirst = null;
+    var open = new ArrayDeque<Directive>();
+    for (int i = 0; i < directives.size(); i++) {
+      Directive directive = directives.get(i);
+      if (directive.opensGroup()) {
+        first = first < 0 ? i : first;
+        open.push(directive);
+      } else if (directive.continuesGroup() || directive.closesGroup()) {
+        if (open.isEmpty()) {
+          throw new SourceException(name, directive.line(), "#" + directive.name() + " has no #if");
+        }
+        endOfFirst = endOfFirst == null && open.size() == 1 ? directive : endOfFirst;
+        if (directive.closesGroup()) {
+          open.pop();
+        }
+      }
+    }
+    if (!open.isEmpty()) {
+      Directive last = open.pop();
+      throw new SourceException(name, last.line(), "#" + last.name() + " has no #endif");
+    }
+    guard = first < 0 ? null : guardAt(first);
+    whollyGuarded =
+        guard != null
+            && endOfFirst != null
+            && directives.get(first).line() == scanner.firstUsedLine
+            && endOfFirst.line() == scanner.lastUsedLine;
+  }
+
+  private @Nullable String guardAt(int index) {
+    Directive test = directives.get(index);
+    String macro = test.subject();
+    if (!test.name().equals("ifndef")) {
+      String bare = test.body().replace(" ", "").replace("(", "").replace(")", "");
+      macro = test.name().equals("if") && bare.startsWith("!defined") ? bare.substring(8) : "";
+    }
+    int depth = 1;
+    for (int i = index + 1; depth > 0 && !macro.isEmpty(); i++) {
+      Directive next = directives.get(i);
+      if (depth == 1 && next.name().equals("define") && next.subject().equals(macro)) {
+        String value = next.body().substring(macro.length()).strip();
+        return value.isEmpty() || value.equals("1") || value.equals(macro) ? macro : null;
+      }
+      depth += next.opensGroup() ? 1 : next.closesGroup() ? -1 : 0;
+    }
+    return null;
+  }
+}
