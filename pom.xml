@@ -64,6 +64,8 @@
               <!-- Joining strings through invokedynamic costs a short program tens of milliseconds. -->
               <arg>-XDstringConcat=inline</arg>
             </compilerArgs>
+            <!-- Tests compile on the class path, as they run. -->
+            <useModulePath>false</useModulePath>
           </configuration>
         </plugin>
         <plugin>
@@ -113,6 +115,9 @@
   <profiles>
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -130,7 +135,6 @@
           <plugin>
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
-              <failOnWarning>true</failOnWarning>
               <compilerArgs combine.children="append">
                 <arg>-Xlint:all,-processing,-restricted,-requires-automatic,-serial,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>

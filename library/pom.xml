@@ -19,4 +19,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Two devices of one platform, and one of another. -->
+          <environmentVariables>
+            <POCL_DEVICES>pthread pthread</POCL_DEVICES>
+            <RUSTICL_ENABLE>llvmpipe</RUSTICL_ENABLE>
+          </environmentVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

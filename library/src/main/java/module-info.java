@@ -4,7 +4,11 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.kiln {
   requires static transitive org.jspecify;
+  requires static jdk.jfr;
 
   exports dev.kiln;
+  exports dev.kiln.pipeline;
+  exports dev.kiln.select;
   exports dev.kiln.source;
+  exports dev.kiln.vision;
 }

@@ -1,0 +1,51 @@
+package dev.kiln;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One {@code cl_mem} with the record of the commands that use it. Slices share the record, and it
+ * stays with the memory through the pool, so a new owner's commands follow the old owner's. Guarded
+ * by the {@link Scheduler}.
+ */
+final class Allocation {
+  final long handle;
+  final long capacity;
+
+  /** The queue of the last command that wrote, and that command's number there. */
+  @Nullable Queue writer;
+
+  long written;
+
+  /** By queue id, the number of the last command that read or wrote. */
+  long[] used = new long[3];
+
+  /** Open mappings, during which no command may use the memory. */
+  final List<Mapping> mappings = new ArrayList<>(0);
+
+  /** Threads that are copying to or from the memory; closing waits for them. */
+  int visitors;
+
+  /** The slices that have a {@code cl_mem} of their own, made when a kernel first took them. */
+  final Set<Buffer<?>> subBuffers = new HashSet<>();
+
+  Allocation(long handle, long capacity) {
+    this.handle = handle;
+    this.capacity = capacity;
+  }
+
+  void record(Queue queue, long number, boolean writes) {
+    if (queue.id >= used.length) {
+      used = Arrays.copyOf(used, queue.id + 1);
+    }
+    used[queue.id] = number;
+    if (writes) {
+      writer = queue;
+      written = number;
+    }
+  }
+}

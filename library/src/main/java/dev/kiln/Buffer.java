@@ -1,0 +1,294 @@
+package dev.kiln;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.kiln.internal.cl.Call;
+import dev.kiln.internal.cl.Cl;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Typed memory on a device. Commands on it take effect in the order that they were issued, from any
+ * thread. Host memory passed to a method is free for reuse when the method returns.
+ *
+ * <p>Transfers cover the whole buffer; use {@link #slice} for a part. Any use after the buffer or
+ * its context is closed throws {@link IllegalStateException}.
+ *
+ * @param <A> the array type of the elements, such as {@code float[]}
+ */
+public final class Buffer<A> implements AutoCloseable {
+  final Context context;
+  final Allocation allocation;
+  final long byteOffset;
+  private final Type<A> type;
+  private final long length;
+
+  /** The buffer that this is a view of, or this one. */
+  private final Buffer<?> whole;
+
+  /** Present if closing this buffer frees its memory. */
+  private final Workspace.@Nullable Owned ownership;
+
+  private long subBuffer;
+  private boolean closed;
+
+  private Buffer(
+      Context context,
+      Allocation allocation,
+      @Nullable Buffer<?> whole,
+      Type<A> type,
+      long byteOffset,
+      long length,
+      boolean owner) {
+    this.context = context;
+    this.allocation = allocation;
+    this.whole = whole == null ? this : whole;
+    this.type = type;
+    this.byteOffset = byteOffset;
+    this.length = length;
+    this.ownership = owner ? this::free : null;
+  }
+
+  /** A buffer that returns its memory to the pool. Call with the scheduler's lock. */
+  static <A> Buffer<A> owning(Context context, Allocation allocation, Type<A> type, long length) {
+    var buffer = new Buffer<>(context, allocation, null, type, 0, length, true);
+    context.workspace.owned.add(Objects.requireNonNull(buffer.ownership));
+    return buffer;
+  }
+
+  /** A buffer over memory that its caller frees, after {@link #invalidate}. */
+  static <A> Buffer<A> viewOf(Context context, Allocation allocation, Type<A> type, long length) {
+    return new Buffer<>(context, allocation, null, type, 0, length, false);
+  }
+
+  /** The type of the elements. */
+  public Type<A> type() {
+    return type;
+  }
+
+  /** The number of elements. */
+  public long length() {
+    return length;
+  }
+
+  /** The size in bytes. */
+  public long byteSize() {
+    return length * type.byteSize();
+  }
+
+  /**
+   * A view of {@code length} elements from {@code offset}. To pass it to a kernel, its offset in
+   * bytes must be a multiple of the device's {@link Capabilities#baseAlignment}.
+   */
+  public Buffer<A> slice(long offset, long length) {
+    Objects.checkFromIndexSize(offset, length, this.length);
+    return view(type, byteOffset + offset * type.byteSize(), length);
+  }
+
+  /** A view of the same bytes as another type. */
+  public <B> Buffer<B> as(Type<B> other) {
+    return view(other, byteOffset, other.lengthOf(byteSize()));
+  }
+
+  private <B> Buffer<B> view(Type<B> viewType, long viewOffset, long viewLength) {
+    synchronized (scheduler()) {
+      checkOpen();
+      return new Buffer<>(context, allocation, whole, viewType, viewOffset, viewLength, false);
+    }
+  }
+
+  /** Replaces the contents with the array's. */
+  public void write(A array) {
+    write(type.memoryOf(array));
+  }
+
+  /** Replaces the contents with the segment's bytes. */
+  public void write(MemorySegment memory) {
+    Transfers.write(this, memory);
+  }
+
+  /** Replaces the contents with what remains in an NIO buffer, whose position stays. */
+  public void write(java.nio.Buffer memory) {
+    write(NioBuffers.memoryOf(memory, type));
+  }
+
+  /** Copies the contents into the array, once the commands that write them are done. */
+  public void read(A array) {
+    read(type.memoryOf(array));
+  }
+
+  /** Copies the contents into the segment, once the commands that write them are done. */
+  public void read(MemorySegment memory) {
+    Transfers.read(this, memory);
+  }
+
+  /** Copies the contents over what remains in an NIO buffer, whose position stays. */
+  public void read(java.nio.Buffer memory) {
+    read(NioBuffers.memoryOf(memory, type));
+  }
+
+  /** The contents as a new array, once the commands that write them are done. */
+  public A toArray() {
+    A array = type.newArray(length);
+    read(array);
+    return array;
+  }
+
+  /** Queues setting every lane of every element to a number that the type holds exactly. */
+  public void fill(Number value) {
+    DeviceCopies.fill(context, this, type.element(value));
+  }
+
+  /** Queues setting every element to the one whose lanes are in the array. */
+  public void fill(A element) {
+    DeviceCopies.fill(context, this, type.element(element));
+  }
+
+  /** Queues a copy to a buffer of the same size and context that does not overlap this one. */
+  public void copyTo(Buffer<A> target) {
+    DeviceCopies.copy(this, target);
+  }
+
+  /** Opens the contents to the host, once earlier commands on them are done. */
+  public Mapping map(Access access) {
+    enter();
+    try {
+      var mapping = new Mapping(this, access);
+      synchronized (scheduler()) {
+        allocation.mappings.add(mapping);
+        context.workspace.mappings.add(mapping);
+      }
+      return mapping;
+    } finally {
+      leave();
+    }
+  }
+
+  /** The end of the commands issued on this buffer so far. */
+  public Completion completion() {
+    synchronized (scheduler()) {
+      checkOpen();
+      return scheduler().lastUses(allocation);
+    }
+  }
+
+  /**
+   * Frees the memory without waiting for the device; commands already issued still run. Closing a
+   * view ends only that view. Closing again does nothing.
+   */
+  @Override
+  public void close() {
+    synchronized (scheduler()) {
+      if (closed || scheduler().isClosed()) {
+        return;
+      }
+      if (ownership != null) {
+        invalidate();
+        if (context.workspace.owned.remove(ownership)) {
+          free();
+        }
+      } else if (whole != this) {
+        closed = true;
+        releaseSubBuffer();
+        allocation.subBuffers.remove(this);
+      }
+    }
+  }
+
+  @Override
+  public String toString() {
+    return "Buffer<" + type + ">[" + length + "]";
+  }
+
+  /** Ends all use of a whole buffer by the host. */
+  void invalidate() {
+    synchronized (scheduler()) {
+      closed = true;
+      context.workspace.awaitLeaving(() -> allocation.visitors == 0);
+      List.copyOf(allocation.mappings).forEach(Mapping::close);
+    }
+  }
+
+  private void free() {
+    synchronized (scheduler()) {
+      releaseSlices();
+      context.workspace.pool.give(allocation);
+    }
+  }
+
+  void releaseSlices() {
+    allocation.subBuffers.forEach(Buffer::releaseSubBuffer);
+    allocation.subBuffers.clear();
+  }
+
+  private void releaseSubBuffer() {
+    if (subBuffer != 0) {
+      context.device().release(Call.RELEASE_MEM_OBJECT, subBuffer);
+      subBuffer = 0;
+    }
+  }
+
+  /** Keeps the memory from being freed until {@link #leave}, for work outside the lock. */
+  void enter() {
+    synchronized (scheduler()) {
+      checkOpen();
+      context.workspace.enter();
+      allocation.visitors++;
+    }
+  }
+
+  void leave() {
+    synchronized (scheduler()) {
+      allocation.visitors--;
+      context.workspace.leave();
+    }
+  }
+
+  /** Adds this buffer to the command that the scheduler has begun. */
+  void use(boolean writes) {
+    checkOpen();
+    if (!allocation.mappings.isEmpty()) {
+      throw new IllegalStateException(this + " is mapped; close the mapping first");
+    }
+    scheduler().uses(allocation, writes);
+  }
+
+  /** The {@code cl_mem} to give a kernel. Call with the scheduler's lock, after {@link #use}. */
+  long kernelHandle() {
+    // A simulator checks bounds, so it should see where a leading slice ends.
+    boolean exactBounds = context.device().capabilities().type() == DeviceType.SIMULATOR;
+    if (length == 0 || (byteOffset == 0 && (!exactBounds || byteSize() == allocation.capacity))) {
+      return allocation.handle;
+    }
+    if (subBuffer == 0) {
+      try (Arena arena = Arena.ofConfined()) {
+        long region = arena.allocateFrom(JAVA_LONG, byteOffset, byteSize()).address();
+        subBuffer =
+            context
+                .device()
+                .create(
+                    Call.CREATE_SUB_BUFFER,
+                    allocation.handle,
+                    Cl.MEM_READ_WRITE,
+                    Cl.BUFFER_CREATE_TYPE_REGION,
+                    region);
+      }
+      allocation.subBuffers.add(this);
+    }
+    return subBuffer;
+  }
+
+  private void checkOpen() {
+    scheduler().checkOpen();
+    if (closed || whole.closed) {
+      throw new IllegalStateException(this + " is closed");
+    }
+  }
+
+  private Scheduler scheduler() {
+    return context.workspace.scheduler;
+  }
+}

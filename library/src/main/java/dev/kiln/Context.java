@@ -1,0 +1,268 @@
+package dev.kiln;
+
+import dev.kiln.internal.cl.Call;
+import dev.kiln.source.Source;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Memory, programs and queued work on a device. It is the one thing to close: that waits for the
+ * work and frees the rest. Contexts are cheap, since the driver's own context and its built
+ * programs are shared within the process. All methods are thread-safe.
+ *
+ * <p>Commands give the results that they would give one after another, in the order issued; those
+ * that touch different memory may overlap. Once queued work has failed, every method but {@link
+ * #close} throws {@link DeviceLostException}.
+ */
+public final class Context implements AutoCloseable {
+  final Workspace workspace;
+  private final Device device;
+  private final List<Context> views;
+  private @Nullable Queue compute;
+  private @Nullable Queue upload;
+  private @Nullable Queue download;
+
+  private Context(Workspace workspace, Device device, List<Context> views) {
+    this.workspace = workspace;
+    this.device = device;
+    this.views = views;
+  }
+
+  /** Opens a context on one device. */
+  public static Context open(Device device) {
+    return open(List.of(device));
+  }
+
+  /**
+   * Opens a context whose buffers are shared by several devices of one platform. It works on the
+   * first; {@link #on} gives the others.
+   */
+  public static Context open(List<Device> devices) {
+    return create(List.copyOf(devices), null);
+  }
+
+  /**
+   * Opens a context that times each build and command. The observer gets the spans one at a time,
+   * on whichever thread next waits for the device, and all of them by the end of {@link #close}.
+   */
+  public static Context open(List<Device> devices, Consumer<Span> observer) {
+    return create(List.copyOf(devices), new Profiler(Objects.requireNonNull(observer)));
+  }
+
+  private static Context create(List<Device> devices, @Nullable Profiler profiler) {
+    if (devices.isEmpty() || new HashSet<>(devices).size() != devices.size()) {
+      throw new IllegalArgumentException(
+          "a context needs one or more different devices, not " + devices);
+    }
+    for (Device device : devices) {
+      if (!device.platform().equals(devices.getFirst().platform())) {
+        throw new IllegalArgumentException(
+            devices + " are on different platforms; open a context for each");
+      }
+      if (device.capabilities().littleEndian()
+          != (ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN)) {
+        throw new IllegalArgumentException(device + " does not have the host's byte order");
+      }
+    }
+    var workspace = new Workspace(devices, profiler);
+    List<Context> views = new ArrayList<>();
+    for (Device device : devices) {
+      views.add(new Context(workspace, device, views));
+    }
+    return views.getFirst();
+  }
+
+  /** The device that this builds for and launches on. */
+  public Device device() {
+    return device;
+  }
+
+  /** All devices that share this context's buffers. */
+  public List<Device> devices() {
+    return workspace.driverContext.devices;
+  }
+
+  /** This context working on another of its devices. Closing either closes both. */
+  public Context on(Device other) {
+    int index = devices().indexOf(other);
+    if (index < 0) {
+      throw new IllegalArgumentException(
+          other + " is not among this context's devices: " + devices());
+    }
+    return views.get(index);
+  }
+
+  /** A buffer of {@code length} zeros. */
+  public <A> Buffer<A> allocate(Type<A> type, long length) {
+    return filled(
+        allocateUninitialized(type, length),
+        buffer -> DeviceCopies.fill(this, buffer, new byte[1]));
+  }
+
+  /** A buffer with arbitrary contents, which saves a pass where a kernel writes all of it. */
+  public <A> Buffer<A> allocateUninitialized(Type<A> type, long length) {
+    synchronized (workspace.scheduler) {
+      workspace.scheduler.checkOpen();
+      return Buffer.owning(this, workspace.pool.take(type.byteSize(length)), type, length);
+    }
+  }
+
+  /** A buffer paired with host memory, both holding zeros, for the fastest transfers. */
+  public <A> PinnedBuffer<A> allocatePinned(Type<A> type, long length) {
+    workspace.enter();
+    try {
+      var pinned = new PinnedBuffer<>(this, type, length);
+      if (!sharesHostMemory()) {
+        DeviceCopies.fill(this, pinned.buffer(), new byte[1]);
+      }
+      return pinned;
+    } finally {
+      workspace.leave();
+    }
+  }
+
+  /** A buffer of {@code uchar} with the array's contents. */
+  public Buffer<byte[]> copyOf(byte[] array) {
+    return copyOf(Type.UCHAR, array);
+  }
+
+  /** A buffer of {@code short} with the array's contents. */
+  public Buffer<short[]> copyOf(short[] array) {
+    return copyOf(Type.SHORT, array);
+  }
+
+  /** A buffer of {@code int} with the array's contents. */
+  public Buffer<int[]> copyOf(int[] array) {
+    return copyOf(Type.INT, array);
+  }
+
+  /** A buffer of {@code long} with the array's contents. */
+  public Buffer<long[]> copyOf(long[] array) {
+    return copyOf(Type.LONG, array);
+  }
+
+  /** A buffer of {@code float} with the array's contents. */
+  public Buffer<float[]> copyOf(float[] array) {
+    return copyOf(Type.FLOAT, array);
+  }
+
+  /** A buffer of {@code double} with the array's contents. */
+  public Buffer<double[]> copyOf(double[] array) {
+    return copyOf(Type.DOUBLE, array);
+  }
+
+  /** A buffer of any type with the array's contents. */
+  public <A> Buffer<A> copyOf(Type<A> type, A array) {
+    return copyOf(type, type.memoryOf(array));
+  }
+
+  /** A buffer of any type with the segment's bytes. */
+  public <A> Buffer<A> copyOf(Type<A> type, MemorySegment memory) {
+    return filled(
+        allocateUninitialized(type, type.lengthOf(memory.byteSize())),
+        buffer -> buffer.write(memory));
+  }
+
+  private static <A> Buffer<A> filled(Buffer<A> buffer, Consumer<Buffer<A>> filler) {
+    try {
+      filler.accept(buffer);
+      return buffer;
+    } catch (RuntimeException e) {
+      buffer.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Builds a program for this context's device, or finds it already built.
+   *
+   * @throws BuildException if it does not compile
+   */
+  public Program build(Source source) {
+    return Program.build(this, source);
+  }
+
+  /** One of the device's {@link Capabilities#builtInKernels}, by its whole name. */
+  public Kernel builtInKernel(String name) {
+    return Program.builtIn(this, name);
+  }
+
+  /** Sets the {@link Span#label} of the commands that follow. It does nothing unless observed. */
+  public void label(String label) {
+    Profiler profiler = workspace.scheduler.profiler;
+    if (profiler != null) {
+      synchronized (workspace.scheduler) {
+        profiler.label = label;
+      }
+    }
+  }
+
+  /** Blocks until all commands issued so far are done. */
+  public void finish() {
+    completion().await();
+  }
+
+  /** The end of all commands issued so far. */
+  public Completion completion() {
+    return workspace.scheduler.everything();
+  }
+
+  /** Waits for all commands, then frees all that the context owns. Closing again does nothing. */
+  @Override
+  public void close() {
+    workspace.close();
+  }
+
+  @Override
+  public String toString() {
+    return "Context on " + device;
+  }
+
+  boolean sharesHostMemory() {
+    return device.capabilities().unifiedMemory();
+  }
+
+  /** Issues a memory command, for which {@code uses} names the memory. */
+  Completion issue(Span.Kind kind, long bytes, Runnable uses, Call call, long... arguments) {
+    Scheduler scheduler = workspace.scheduler;
+    synchronized (scheduler) {
+      while (true) {
+        scheduler.begin();
+        uses.run();
+        try {
+          return scheduler.enqueue(queueFor(kind, bytes), kind, bytes, call, arguments);
+        } catch (OpenClException e) {
+          workspace.pool.recoverFrom(e, call, bytes); // Some drivers allocate on first use.
+        }
+      }
+    }
+  }
+
+  Queue computeQueue() {
+    if (compute == null) {
+      compute = workspace.scheduler.newQueue(device, "compute");
+    }
+    return compute;
+  }
+
+  /** Large transfers get queues of their own, so that they overlap each other and kernels. */
+  private Queue queueFor(Span.Kind kind, long bytes) {
+    if (bytes > Workspace.SMALL_TRANSFER && !sharesHostMemory()) {
+      if (kind == Span.Kind.UPLOAD) {
+        upload = upload != null ? upload : workspace.scheduler.newQueue(device, "upload");
+        return upload;
+      }
+      if (kind == Span.Kind.DOWNLOAD) {
+        download = download != null ? download : workspace.scheduler.newQueue(device, "download");
+        return download;
+      }
+    }
+    return computeQueue();
+  }
+}

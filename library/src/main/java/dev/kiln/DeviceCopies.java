@@ -1,0 +1,110 @@
+package dev.kiln;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.kiln.internal.cl.Call;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/** Fills and copies that stay on the device. */
+final class DeviceCopies {
+  /** The longest pattern that OpenCL fills with. */
+  private static final int MAX_PATTERN = 128;
+
+  private DeviceCopies() {}
+
+  /** Fills on the device of {@code context}, which shares the buffer's workspace. */
+  static void fill(Context context, Buffer<?> buffer, byte[] element) {
+    byte[] pattern = shortestPattern(element);
+    boolean driverCan =
+        context.device().supports(Call.ENQUEUE_FILL_BUFFER)
+            && Integer.bitCount(pattern.length) == 1
+            && pattern.length <= MAX_PATTERN
+            && buffer.byteOffset % pattern.length == 0;
+    if (!driverCan || buffer.byteSize() == 0) {
+      fillByDoubling(buffer.as(Type.UCHAR), element);
+      return;
+    }
+    // Some drivers store a pattern at a time, so a word beats a byte.
+    int width =
+        Math.max(
+            pattern.length,
+            (int) Long.lowestOneBit(buffer.byteOffset | buffer.byteSize() | Integer.BYTES));
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment wide = arena.allocate(width, width);
+      for (int i = 0; i < width; i++) {
+        wide.set(JAVA_BYTE, i, pattern[i % pattern.length]);
+      }
+      context
+          .issue(
+              Span.Kind.FILL,
+              buffer.byteSize(),
+              () -> buffer.use(true),
+              Call.ENQUEUE_FILL_BUFFER,
+              buffer.allocation.handle,
+              wide.address(),
+              width,
+              buffer.byteOffset,
+              buffer.byteSize())
+          .paced();
+    }
+  }
+
+  private static byte[] shortestPattern(byte[] element) {
+    for (byte b : element) {
+      if (b != element[0]) {
+        return element;
+      }
+    }
+    return new byte[] {element[0]};
+  }
+
+  private static void fillByDoubling(Buffer<byte[]> bytes, byte[] element) {
+    if (bytes.length() == 0) {
+      return;
+    }
+    bytes.slice(0, element.length).write(element);
+    for (long done = element.length; done < bytes.length(); done *= 2) {
+      long more = Math.min(done, bytes.length() - done);
+      copy(bytes.slice(0, more), bytes.slice(done, more));
+    }
+  }
+
+  static void copy(Buffer<?> from, Buffer<?> to) {
+    long bytes = from.byteSize();
+    if (from.context.workspace != to.context.workspace) {
+      throw new IllegalArgumentException(to + " belongs to another context; copy through the host");
+    }
+    if (bytes != to.byteSize()) {
+      throw new IllegalArgumentException(
+          "%s has %d bytes, but %s has %d; slice the larger one"
+              .formatted(from, bytes, to, to.byteSize()));
+    }
+    if (bytes == 0) {
+      return;
+    }
+    Runnable uses =
+        () -> {
+          from.use(false);
+          to.use(true);
+          if (from.allocation == to.allocation
+              && Math.abs(from.byteOffset - to.byteOffset) < bytes) {
+            throw new IllegalArgumentException(
+                "the ranges of %d bytes at %d and %d overlap"
+                    .formatted(bytes, from.byteOffset, to.byteOffset));
+          }
+        };
+    to.context
+        .issue(
+            Span.Kind.COPY,
+            bytes,
+            uses,
+            Call.ENQUEUE_COPY_BUFFER,
+            from.allocation.handle,
+            to.allocation.handle,
+            from.byteOffset,
+            to.byteOffset,
+            bytes)
+        .paced();
+  }
+}

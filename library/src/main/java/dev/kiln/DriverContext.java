@@ -1,0 +1,159 @@
+package dev.kiln;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.kiln.internal.cl.Call;
+import dev.kiln.internal.cl.Cl;
+import dev.kiln.internal.cl.SignalGuard;
+import java.lang.foreign.Arena;
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+
+/**
+ * The driver's context for some devices, with what is worth keeping in it: built programs and
+ * staging memory. Creating one can take 100 ms, so it serves every {@link Context} on those devices
+ * and stays until the process ends or a device is lost.
+ */
+final class DriverContext {
+  private static final Map<List<Device>, DriverContext> CURRENT = new ConcurrentHashMap<>();
+  private static final int MAX_SPARE_BLOCKS = 64;
+
+  final List<Device> devices;
+  final ProgramCache programs = new ProgramCache(this);
+  private final Map<Long, ArrayDeque<PinnedMemory>> spareBlocks = new HashMap<>();
+  private long handle;
+  private long mappingQueue;
+  private int users;
+  private boolean retired;
+
+  private DriverContext(List<Device> devices) {
+    this.devices = devices;
+  }
+
+  /** The shared context for these devices. Pair with {@link #release}. */
+  static DriverContext acquire(List<Device> devices) {
+    while (true) {
+      var fresh = new DriverContext(devices);
+      DriverContext known = CURRENT.putIfAbsent(devices, fresh);
+      DriverContext context = known == null ? fresh : known;
+      if (context.tryAcquire()) {
+        return context;
+      }
+    }
+  }
+
+  /** Makes later contexts start afresh. The old ones go when their last user closes. */
+  static void retireAllOn(Device device) {
+    for (DriverContext context : List.copyOf(CURRENT.values())) {
+      if (context.devices.contains(device) && CURRENT.remove(context.devices, context)) {
+        context.retire();
+      }
+    }
+  }
+
+  private synchronized boolean tryAcquire() {
+    if (retired) {
+      return false;
+    }
+    if (handle == 0) {
+      handle = create();
+    }
+    users++;
+    return true;
+  }
+
+  private long create() {
+    long[] ids = new long[devices.size()];
+    for (int i = 0; i < ids.length; i++) {
+      ids[i] = devices.get(i).handle();
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      long properties =
+          arena
+              .allocateFrom(JAVA_LONG, Cl.CONTEXT_PLATFORM, device().platform().handle, 0)
+              .address();
+      return device()
+          .create(
+              Call.CREATE_CONTEXT,
+              properties,
+              ids.length,
+              arena.allocateFrom(JAVA_LONG, ids).address(),
+              0,
+              0);
+    } finally {
+      SignalGuard.restore();
+    }
+  }
+
+  /** Adds a user, for work that may outlive the context that began it. */
+  synchronized void retain() {
+    users++;
+  }
+
+  synchronized void release() {
+    users--;
+    destroyIfUnused();
+  }
+
+  private synchronized void retire() {
+    retired = true;
+    destroyIfUnused();
+  }
+
+  private void destroyIfUnused() {
+    if (!retired || users > 0 || handle == 0) {
+      return;
+    }
+    programs.clear();
+    spareBlocks.values().forEach(blocks -> blocks.forEach(PinnedMemory::release));
+    spareBlocks.clear();
+    if (mappingQueue != 0) {
+      device().release(Call.RELEASE_COMMAND_QUEUE, mappingQueue);
+    }
+    device().release(Call.RELEASE_CONTEXT, handle);
+    handle = 0;
+  }
+
+  synchronized long handle() {
+    return handle;
+  }
+
+  /** The device through which calls on the whole context go. */
+  Device device() {
+    return devices.getFirst();
+  }
+
+  /** A queue that never has work, so that mapping pinned memory waits for nobody's kernels. */
+  synchronized long mappingQueue() {
+    if (mappingQueue == 0) {
+      mappingQueue = device().create(Call.CREATE_COMMAND_QUEUE, handle, device().handle(), 0);
+    }
+    return mappingQueue;
+  }
+
+  PinnedMemory takeBlock(long bytes) {
+    synchronized (this) {
+      ArrayDeque<PinnedMemory> spare = spareBlocks.get(bytes);
+      if (spare != null && !spare.isEmpty()) {
+        return spare.removeLast();
+      }
+    }
+    return new PinnedMemory(this, bytes);
+  }
+
+  /** Takes back a block that no command uses any more. */
+  void returnBlock(PinnedMemory block) {
+    synchronized (this) {
+      ArrayDeque<PinnedMemory> spare =
+          spareBlocks.computeIfAbsent(block.memory.byteSize(), _ -> new ArrayDeque<>());
+      if (spare.size() < MAX_SPARE_BLOCKS) {
+        spare.add(block);
+        return;
+      }
+    }
+    block.release();
+  }
+}

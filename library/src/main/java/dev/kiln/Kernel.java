@@ -1,0 +1,144 @@
+package dev.kiln;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.kiln.internal.cl.Call;
+import dev.kiln.internal.cl.Cl;
+import dev.kiln.internal.cl.Native;
+import dev.kiln.internal.cl.Query;
+import java.lang.foreign.Arena;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel function on one device. It holds no arguments, so any number of threads can {@link
+ * #bind} and launch it at once.
+ */
+public final class Kernel {
+  final Program program;
+  final long handle;
+
+  /** The size that the source demands for work-groups, or zeros. */
+  final long[] requiredLocalSize;
+
+  final long preferredMultiple;
+  private final String name;
+  private final List<Parameter> parameters;
+  private final long maxWorkGroupSize;
+  private final long localMemory;
+
+  /** What the driver now has for each parameter, so that a launch sets only what differs. */
+  private final Argument[] current;
+
+  Kernel(Program program, String name, List<Parameter> parameters) {
+    this.program = program;
+    this.name = name;
+    this.parameters = parameters;
+    Device device = device();
+    try (Arena arena = Arena.ofConfined()) {
+      handle =
+          device.create(
+              Call.CREATE_KERNEL, program.built.handle, arena.allocateFrom(name).address());
+    }
+    Query info = device.info(Call.GET_KERNEL_WORK_GROUP_INFO, handle, device.handle());
+    maxWorkGroupSize = info.number(Cl.KERNEL_WORK_GROUP_SIZE).orElse(1);
+    localMemory = info.number(Cl.KERNEL_LOCAL_MEM_SIZE).orElse(0);
+    requiredLocalSize = Arrays.copyOf(info.sizes(Cl.KERNEL_COMPILE_WORK_GROUP_SIZE), 3);
+    if (info.status() != Cl.SUCCESS) {
+      release();
+      device.check(Call.GET_KERNEL_WORK_GROUP_INFO, info.status());
+    }
+    preferredMultiple =
+        Math.max(1, info.number(Cl.KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE).orElse(1));
+    current = new Argument[parameters.size()];
+    for (int i = 0; i < current.length; i++) {
+      current[i] = new Argument(parameters.get(i));
+    }
+  }
+
+  /** The function's name. */
+  public String name() {
+    return name;
+  }
+
+  /** The function's parameters, in order. */
+  public List<Parameter> parameters() {
+    return parameters;
+  }
+
+  /** The device that it runs on. */
+  public Device device() {
+    return program.context.device();
+  }
+
+  /** The most work-items that a work-group of this kernel can have. */
+  public long maxWorkGroupSize() {
+    return maxWorkGroupSize;
+  }
+
+  /** The bytes of local memory that the kernel itself declares. */
+  public long localMemory() {
+    return localMemory;
+  }
+
+  /**
+   * A launch with one argument for each parameter: a number for a scalar, an array for a vector, a
+   * {@link Buffer} or null for a pointer, a {@link Local} for local memory. A number is converted
+   * only where that loses nothing.
+   *
+   * @throws IllegalArgumentException naming the parameter, if an argument does not fit
+   */
+  public Launch bind(@Nullable Object @Nullable ... arguments) {
+    // A lone null arrives as the array itself.
+    return new Launch(this, arguments == null ? new @Nullable Object[1] : arguments);
+  }
+
+  /** The signature, as in OpenCL C. */
+  @Override
+  public String toString() {
+    String list = parameters.toString();
+    return name + "(" + list.substring(1, list.length() - 1) + ")";
+  }
+
+  /** Gives the driver an argument, unless it has it already. Call with the scheduler's lock. */
+  void set(int index, Argument argument, Scheduler scheduler) {
+    if (current[index].hasSameValue(argument)) {
+      return;
+    }
+    current[index].forget();
+    long scratch = scheduler.valueAddress();
+    switch (argument.value) {
+      case Scalar scalar -> {
+        scalar.put(Native.MEMORY, scratch, argument.bits);
+        set(index, scalar.bytes, scratch);
+      }
+      case Buffer<?> buffer -> {
+        Native.MEMORY.set(JAVA_LONG, scratch, buffer.kernelHandle());
+        set(index, Long.BYTES, scratch);
+      }
+      case Local local -> set(index, local.type().byteSize(local.length()), 0);
+      case byte[] bytes -> {
+        try (Arena arena = Arena.ofConfined()) {
+          set(index, bytes.length, arena.allocateFrom(JAVA_BYTE, bytes).address());
+        }
+      }
+      default -> set(index, Long.BYTES, 0);
+    }
+    current[index].copyValue(argument);
+  }
+
+  private void set(int index, long bytes, long address) {
+    int status = device().driver.call4(Call.SET_KERNEL_ARG, handle, index, bytes, address);
+    if (status == Cl.INVALID_ARG_SIZE) {
+      throw new IllegalArgumentException(
+          name + ": " + parameters.get(index) + " does not take " + bytes + " bytes");
+    }
+    device().check(Call.SET_KERNEL_ARG, status);
+  }
+
+  void release() {
+    device().release(Call.RELEASE_KERNEL, handle);
+  }
+}

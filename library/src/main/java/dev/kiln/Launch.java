@@ -1,0 +1,270 @@
+package dev.kiln;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.kiln.internal.cl.Call;
+import dev.kiln.internal.cl.Cl;
+import dev.kiln.internal.cl.Native;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel with its arguments and range, to run any number of times. It holds nothing native.
+ *
+ * <p>The setters change this launch and return it; runs already queued keep what they had. Changing
+ * a scalar and running again allocates nothing. Each method is atomic, but threads that want
+ * different arguments should each {@linkplain Kernel#bind bind} their own launch.
+ */
+public final class Launch {
+  private static final long[] NONE = {};
+
+  private final Kernel kernel;
+  private final Context context;
+  private final Scheduler scheduler;
+  private final Argument[] arguments;
+  private final List<Buffer<?>> zeroed = new ArrayList<>(0);
+  private long[] global = NONE;
+  private long[] local = NONE;
+  private long[] offset = NONE;
+
+  /** Worked out on the first run after a change. */
+  private Range @Nullable [] ranges;
+
+  Launch(Kernel kernel, @Nullable Object[] values) {
+    this.kernel = kernel;
+    this.context = kernel.program.context;
+    this.scheduler = context.workspace.scheduler;
+    List<Parameter> parameters = kernel.parameters();
+    if (values.length != parameters.size()) {
+      throw new IllegalArgumentException(
+          kernel + " takes " + parameters.size() + " arguments, not " + values.length);
+    }
+    arguments = new Argument[values.length];
+    for (int i = 0; i < values.length; i++) {
+      arguments[i] = new Argument(parameters.get(i));
+      setObject(i, values[i]);
+    }
+  }
+
+  /** Runs one work-item for each point of a range with one, two or three dimensions. */
+  public Launch over(long... globalSize) {
+    synchronized (scheduler) {
+      global = Range.sizes("global size", globalSize, 0);
+      ranges = null;
+      return this;
+    }
+  }
+
+  /** Sets the work-group size, which must divide the range. Without it, Kiln chooses one. */
+  public Launch local(long... localSize) {
+    synchronized (scheduler) {
+      local = Range.sizes("local size", localSize, 1);
+      ranges = null;
+      return this;
+    }
+  }
+
+  /** Sets the first global id in each dimension. */
+  public Launch offset(long... globalOffset) {
+    synchronized (scheduler) {
+      offset = Range.sizes("offset", globalOffset, 0);
+      ranges = null;
+      return this;
+    }
+  }
+
+  /** Clears a buffer before each run, as a kernel that adds into it needs. */
+  public Launch zeroing(Buffer<?> buffer) {
+    if (buffer.context.workspace != context.workspace) {
+      throw new IllegalArgumentException(buffer + " belongs to another context");
+    }
+    synchronized (scheduler) {
+      zeroed.add(buffer);
+      return this;
+    }
+  }
+
+  /** Replaces the argument for the parameter with this name, or this position written out. */
+  public Launch set(String parameter, int value) {
+    return setInteger(indexOf(parameter), value, Scalar.INT);
+  }
+
+  /** Replaces the argument for the parameter with this name, or this position written out. */
+  public Launch set(String parameter, long value) {
+    return setInteger(indexOf(parameter), value, Scalar.LONG);
+  }
+
+  /** Replaces the argument for the parameter with this name, or this position written out. */
+  public Launch set(String parameter, float value) {
+    return setFloating(indexOf(parameter), value, Scalar.FLOAT);
+  }
+
+  /** Replaces the argument for the parameter with this name, or this position written out. */
+  public Launch set(String parameter, double value) {
+    return setFloating(indexOf(parameter), value, Scalar.DOUBLE);
+  }
+
+  /** Replaces an argument with anything that {@link Kernel#bind} takes. */
+  public Launch set(String parameter, @Nullable Object value) {
+    return setObject(indexOf(parameter), value);
+  }
+
+  private Launch setInteger(int index, long value, Scalar from) {
+    synchronized (scheduler) {
+      try {
+        arguments[index].setInteger(value, from);
+        return this;
+      } catch (IllegalArgumentException e) {
+        throw naming(index, e);
+      }
+    }
+  }
+
+  private Launch setFloating(int index, double value, Scalar from) {
+    synchronized (scheduler) {
+      try {
+        arguments[index].setFloating(value, from);
+        return this;
+      } catch (IllegalArgumentException e) {
+        throw naming(index, e);
+      }
+    }
+  }
+
+  private Launch setObject(int index, @Nullable Object value) {
+    synchronized (scheduler) {
+      try {
+        arguments[index].set(value, context);
+      } catch (IllegalArgumentException e) {
+        throw naming(index, e);
+      }
+      if (value instanceof Local) {
+        ranges = null; // Its size is checked with them.
+      }
+      return this;
+    }
+  }
+
+  private IllegalArgumentException naming(int index, IllegalArgumentException cause) {
+    return new IllegalArgumentException(
+        kernel.name() + ", parameter " + arguments[index].parameter + ": " + cause.getMessage());
+  }
+
+  private int indexOf(String parameter) {
+    for (int i = 0; i < arguments.length; i++) {
+      if (arguments[i].parameter.name().equals(parameter)) {
+        return i;
+      }
+    }
+    for (int i = 0; i < arguments.length; i++) {
+      if (Integer.toString(i).equals(parameter)) {
+        return i;
+      }
+    }
+    throw new IllegalArgumentException(kernel + " has no parameter " + parameter);
+  }
+
+  /**
+   * Queues the kernel and returns. It runs after earlier commands on its buffers, and at the latest
+   * when something waits for it, such as a read of its results.
+   */
+  public void run() {
+    Queue queue;
+    long number;
+    if (!zeroed.isEmpty()) {
+      zero();
+    }
+    synchronized (scheduler) {
+      scheduler.checkOpen();
+      queue = context.computeQueue();
+      number = enqueue(queue);
+    }
+    queue.pace(number);
+  }
+
+  /** Queues the kernel like {@link #run}, and returns a future for its end. */
+  public CompletableFuture<Void> submit() {
+    run();
+    synchronized (scheduler) {
+      Queue queue = context.computeQueue();
+      return Completion.DONE.and(queue, queue.issued).future();
+    }
+  }
+
+  private void zero() {
+    List<Buffer<?>> buffers;
+    synchronized (scheduler) {
+      buffers = List.copyOf(zeroed);
+    }
+    for (Buffer<?> buffer : buffers) {
+      DeviceCopies.fill(context, buffer, new byte[1]);
+    }
+  }
+
+  private long enqueue(Queue queue) {
+    if (ranges == null) {
+      checkLocalMemory();
+      ranges = Range.plan(kernel, global, local, offset);
+    }
+    for (Range range : ranges) {
+      enqueue(queue, range);
+    }
+    return queue.issued;
+  }
+
+  private void enqueue(Queue queue, Range range) {
+    scheduler.begin();
+    for (int i = 0; i < arguments.length; i++) {
+      Argument argument = arguments[i];
+      if (argument.value instanceof Buffer<?> buffer) {
+        buffer.use(argument.parameter.access() != Access.READ);
+      }
+      kernel.set(i, argument, scheduler);
+    }
+    int waits = scheduler.prepareWaitList(queue);
+    long event = scheduler.eventAddress(false);
+    long sizes = scheduler.rangesAddress();
+    long[] words = range.words();
+    for (int i = 0; i < words.length; i++) {
+      Native.MEMORY.set(JAVA_LONG, sizes + (long) Long.BYTES * i, words[i]);
+    }
+    while (true) {
+      int status =
+          queue.device.driver.call9(
+              Call.ENQUEUE_ND_RANGE_KERNEL,
+              queue.handle,
+              kernel.handle,
+              range.dimensions(),
+              range.hasOffset() ? sizes + Range.OFFSET * Long.BYTES : 0,
+              sizes,
+              sizes + Range.LOCAL * Long.BYTES,
+              waits,
+              scheduler.waitList(waits),
+              event);
+      if (status == Cl.SUCCESS) {
+        scheduler.commit(queue, event, Span.Kind.KERNEL, kernel.name(), 0);
+        return;
+      }
+      Call call = Call.ENQUEUE_ND_RANGE_KERNEL;
+      context.workspace.pool.recoverFrom(OpenClException.of(call, status, queue.device), call, 0);
+    }
+  }
+
+  /** Some drivers abort the process instead of refusing. */
+  private void checkLocalMemory() {
+    long bytes = kernel.localMemory();
+    long limit = context.device().capabilities().localMemory();
+    for (Argument argument : arguments) {
+      if (argument.value instanceof Local room) {
+        bytes += Math.min(room.type().byteSize(room.length()), Long.MAX_VALUE / 1024);
+      }
+    }
+    if (bytes > limit) {
+      throw new IllegalArgumentException(
+          "%s needs %d bytes of local memory, past the limit of %d on %s"
+              .formatted(kernel.name(), bytes, limit, context.device()));
+    }
+  }
+}

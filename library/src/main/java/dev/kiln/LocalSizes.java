@@ -1,0 +1,112 @@
+package dev.kiln;
+
+import java.util.List;
+import java.util.function.BooleanSupplier;
+
+/**
+ * Chooses a work-group size where the user gave none.
+ *
+ * <p>A size must divide the range, so a driver left to itself runs a prime range in groups of one,
+ * at a small fraction of a GPU's speed. If the program cannot tell, Kiln runs full groups over most
+ * of the first dimension and a second launch over the rest. CPU drivers compile again for each
+ * size, so they get few different ones.
+ */
+final class LocalSizes {
+  /** Text by which a kernel could see its group or the range's size, or hide that it does. */
+  private static final List<String> GROUP_WORDS =
+      List.of(
+          "local",
+          "group",
+          "barrier",
+          "get_global_size",
+          "get_global_offset",
+          "linear_id",
+          "asm",
+          "__builtin",
+          "##",
+          "%:",
+          "\\\n",
+          "\\\r",
+          "??");
+
+  private final Capabilities device;
+  private final long kernelLimit;
+  private final long multiple;
+  private final boolean cpu;
+
+  LocalSizes(Capabilities device, long kernelLimit, long multiple) {
+    this.device = device;
+    this.kernelLimit = kernelLimit;
+    this.multiple = multiple;
+    this.cpu = device.type() == DeviceType.CPU;
+  }
+
+  static boolean seesOnlyGlobalIds(String source) {
+    for (String word : GROUP_WORDS) {
+      if (source.contains(word)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** A size that divides a non-empty range, except in the first dimension if it is splittable. */
+  long[] choose(long[] global, BooleanSupplier splittable) {
+    long budget = budget(global);
+    long[] local = new long[global.length];
+    // On a GPU, a group that spans rows finds more of a stencil's neighbours in its cache.
+    long wide =
+        Math.min(
+            itemLimit(0),
+            !cpu && global.length > 1 && global[1] >= 4 ? Math.min(budget, 64) : budget);
+    local[0] = divisor(global[0], wide);
+    boolean poor = local[0] < Math.min(wide, cpu ? 32 : 128) && local[0] % 64 != 0;
+    if (poor && global[0] > wide && splittable.getAsBoolean()) {
+      local[0] = Math.min(wide, cpu && global[0] < 16 * wide ? 32 : wide);
+    }
+    for (int i = 1; i < global.length; i++) {
+      budget /= local[i - 1];
+      local[i] = divisor(global[i], Math.min(budget, itemLimit(i)));
+    }
+    return local;
+  }
+
+  /** The size for what is left of the first dimension, which is less than a full group. */
+  long forRest(long rest) {
+    return cpu ? 1 : rest;
+  }
+
+  /** Full groups, unless that would leave compute units idle. */
+  private long budget(long[] global) {
+    long items = 1;
+    for (long size : global) {
+      items *= size;
+    }
+    long perUnit = items / Math.max(1, device.computeUnits());
+    long wanted;
+    if (cpu) {
+      wanted = perUnit >= 2048 ? 512 : perUnit >= 128 ? 32 : 1;
+    } else {
+      wanted = perUnit >= 256 ? 256 : Math.max(multiple, 32);
+    }
+    return Math.max(1, Math.min(wanted, kernelLimit));
+  }
+
+  private long itemLimit(int dimension) {
+    List<Long> limits = device.maxWorkItemSizes();
+    return dimension < limits.size() ? limits.get(dimension) : 1;
+  }
+
+  /** The largest divisor up to {@code most}, preferring one that leaves no hardware lane idle. */
+  private long divisor(long size, long most) {
+    long powerOfTwo = Math.min(Long.lowestOneBit(size), Long.highestOneBit(most));
+    if (cpu || powerOfTwo >= Math.max(multiple, 64)) {
+      return powerOfTwo;
+    }
+    long divisor = Math.min(size, most);
+    while (size % divisor != 0) {
+      divisor--;
+    }
+    return divisor;
+  }
+}

@@ -1,0 +1,44 @@
+package dev.kiln;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A buffer's contents, open to the host. Until it is closed, commands on the buffer and on its
+ * slices are refused. Closing the buffer or its context closes the mapping too.
+ */
+public final class Mapping implements AutoCloseable {
+  private final Buffer<?> buffer;
+  private final @Nullable MappedRegion region;
+  private final Arena arena = Arena.ofShared();
+  private final MemorySegment memory;
+
+  Mapping(Buffer<?> buffer, Access access) {
+    this.buffer = buffer;
+    region = buffer.byteSize() == 0 ? null : new MappedRegion(buffer, access);
+    MemorySegment scoped =
+        (region == null ? MemorySegment.NULL : region.memory).reinterpret(arena, null);
+    memory = access == Access.READ ? scoped.asReadOnly() : scoped;
+  }
+
+  /** The bytes, for any thread. Using them after {@link #close} throws. */
+  public MemorySegment memory() {
+    return memory;
+  }
+
+  /** Gives the contents back to the device. Closing again does nothing. */
+  @Override
+  public void close() {
+    synchronized (buffer.context.workspace.scheduler) {
+      if (arena.scope().isAlive()) {
+        arena.close(); // Throws, and leaves all as it was, while I/O is using the memory.
+        buffer.allocation.mappings.remove(this);
+        buffer.context.workspace.mappings.remove(this);
+        if (region != null) {
+          region.unmap();
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,115 @@
+package dev.kiln;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+import java.util.Locale;
+
+/** OpenCL's scalar types, and how Java's numbers become them without losing anything. */
+enum Scalar {
+  CHAR(1),
+  UCHAR(1),
+  SHORT(2),
+  USHORT(2),
+  INT(4),
+  UINT(4),
+  LONG(8),
+  ULONG(8),
+  HALF(2),
+  FLOAT(4),
+  DOUBLE(8);
+
+  final int bytes;
+  final String typeName = name().toLowerCase(Locale.ROOT);
+
+  Scalar(int bytes) {
+    this.bytes = bytes;
+  }
+
+  boolean isFloating() {
+    return this == HALF || this == FLOAT || this == DOUBLE;
+  }
+
+  /** Whether memory of one type may be given for the other. Java has no unsigned arrays. */
+  boolean sharesStorageWith(Scalar other) {
+    return bytes == other.bytes && isFloating() == other.isFloating();
+  }
+
+  /** The type that a boxed number has in Java. */
+  static Scalar of(Number value) {
+    return switch (value) {
+      case Byte _ -> CHAR;
+      case Short _ -> SHORT;
+      case Integer _ -> INT;
+      case Long _ -> LONG;
+      case Float _ -> FLOAT;
+      case Double _ -> DOUBLE;
+      default ->
+          throw new IllegalArgumentException(
+              "a " + value.getClass().getName() + " is not a primitive number");
+    };
+  }
+
+  long bits(Number value) {
+    Scalar from = of(value);
+    return from.isFloating() ? bits(value.doubleValue(), from) : bits(value.longValue(), from);
+  }
+
+  /** An integer's bits. One of the same width passes as it is, so -1 is the largest uint. */
+  long bits(long value, Scalar from) {
+    if (isFloating()) {
+      if (value == Long.MAX_VALUE || (long) (double) value != value) {
+        throw doesNotHold(value);
+      }
+      return bits((double) value, from);
+    }
+    int spare = Long.SIZE - Byte.SIZE * bytes;
+    boolean fits =
+        typeName.charAt(0) == 'u'
+            ? value >= 0 && value << spare >>> spare == value
+            : value << spare >> spare == value;
+    if (!fits && from.bytes != bytes) {
+      throw doesNotHold(value);
+    }
+    return value;
+  }
+
+  /** A floating-point number's bits. Only a float for a half is rounded, as Java has no half. */
+  long bits(double value, Scalar from) {
+    if (this == DOUBLE) {
+      return Double.doubleToRawLongBits(value);
+    }
+    if (!isFloating()) {
+      throw new IllegalArgumentException(value + " is a " + from.typeName + ", not an integer");
+    }
+    float single = (float) value;
+    if (single != value && !Double.isNaN(value)) {
+      throw new IllegalArgumentException(
+          value + " would be rounded to fit a " + typeName + "; pass a float");
+    }
+    if (this == FLOAT) {
+      return Float.floatToRawIntBits(single);
+    }
+    short half = Float.floatToFloat16(single);
+    if (Float.isInfinite(Float.float16ToFloat(half)) && !Float.isInfinite(single)) {
+      throw doesNotHold(value);
+    }
+    return half;
+  }
+
+  void put(MemorySegment memory, long offset, long bits) {
+    switch (bytes) {
+      case 1 -> memory.set(JAVA_BYTE, offset, (byte) bits);
+      case 2 -> memory.set(JAVA_SHORT_UNALIGNED, offset, (short) bits);
+      case 4 -> memory.set(JAVA_INT_UNALIGNED, offset, (int) bits);
+      default -> memory.set(JAVA_LONG_UNALIGNED, offset, bits);
+    }
+  }
+
+  private IllegalArgumentException doesNotHold(Object value) {
+    return new IllegalArgumentException(value + " does not fit in a " + typeName);
+  }
+}

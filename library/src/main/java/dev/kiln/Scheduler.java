@@ -1,0 +1,227 @@
+package dev.kiln;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.kiln.internal.cl.Call;
+import dev.kiln.internal.cl.Cl;
+import dev.kiln.internal.cl.Native;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts a context's commands in order, so that users pass no events. Its monitor is the context's
+ * one lock, and is never held while waiting for a device.
+ *
+ * <p>A command is issued under the lock in steps: {@link #begin}, {@link #uses} for each piece of
+ * memory, then {@link #enqueue}. It must follow the last writer of what it reads, and all users of
+ * what it writes. Within a queue that is given; for each other queue, one event goes in its wait
+ * list. The steps fill fields that are reused, so that a launch allocates nothing.
+ */
+final class Scheduler {
+  /** Where the command's event arrives, then room for a launch's ranges and one argument. */
+  private static final int RANGES = 8;
+
+  private static final int VALUE = RANGES + 9 * Long.BYTES;
+  private static final int WAIT_LIST = VALUE + Long.BYTES;
+
+  final @Nullable Profiler profiler;
+  private final DriverContext context;
+  private final List<Queue> queues = new ArrayList<>();
+  private final long scratch;
+  private boolean closed;
+  private @Nullable OpenClException failure;
+
+  private final long[] needed;
+  private Allocation[] touched = new Allocation[8];
+  private boolean[] written = new boolean[8];
+  private int touchedCount;
+
+  Scheduler(DriverContext context, @Nullable Profiler profiler) {
+    this.context = context;
+    this.profiler = profiler;
+    this.needed = new long[3 * context.devices.size()];
+    this.scratch = Native.allocate(WAIT_LIST + (long) Long.BYTES * needed.length);
+  }
+
+  Queue newQueue(Device device, String purpose) {
+    long properties = profiler == null ? 0 : Cl.QUEUE_PROFILING_ENABLE;
+    long handle =
+        device.create(Call.CREATE_COMMAND_QUEUE, context.handle(), device.handle(), properties);
+    var queue = new Queue(this, device, queues.size(), purpose, handle);
+    queues.add(queue);
+    return queue;
+  }
+
+  /** Native room for a launch's offset, global and local sizes, valid under the lock. */
+  long rangesAddress() {
+    return scratch + RANGES;
+  }
+
+  /** Native room for one scalar, valid under the lock. */
+  long valueAddress() {
+    return scratch + VALUE;
+  }
+
+  void checkOpen() {
+    if (closed) {
+      throw new IllegalStateException("the context is closed");
+    }
+    checkHealthy();
+  }
+
+  boolean isClosed() {
+    return closed;
+  }
+
+  /** Once queued work has failed, no buffer's contents can be trusted. */
+  void checkHealthy() {
+    if (failure != null) {
+      throw failure.again();
+    }
+  }
+
+  synchronized void fail(OpenClException cause) {
+    if (failure == null) {
+      failure = cause;
+    }
+  }
+
+  void begin() {
+    checkOpen();
+    beginEvenIfClosing();
+  }
+
+  void beginEvenIfClosing() {
+    Arrays.fill(needed, 0);
+    touchedCount = 0;
+  }
+
+  void uses(Allocation memory, boolean writes) {
+    if (touchedCount == touched.length) {
+      touched = Arrays.copyOf(touched, 2 * touchedCount);
+      written = Arrays.copyOf(written, 2 * touchedCount);
+    }
+    touched[touchedCount] = memory;
+    written[touchedCount++] = writes;
+    if (writes) {
+      for (int id = 0; id < Math.min(needed.length, memory.used.length); id++) {
+        needed[id] = Math.max(needed[id], memory.used[id]);
+      }
+    } else if (memory.writer != null) {
+      needed[memory.writer.id] = Math.max(needed[memory.writer.id], memory.written);
+    }
+  }
+
+  /** Writes the wait list for a command on {@code queue}, and returns its length. */
+  int prepareWaitList(Queue queue) {
+    int count = 0;
+    for (int id = 0; id < queues.size(); id++) {
+      Queue other = queues.get(id);
+      if (id == queue.id || other.completed >= needed[id] || queue.follows(other, needed[id])) {
+        needed[id] = 0;
+      } else {
+        Native.MEMORY.set(
+            JAVA_LONG, waitList(1) + (long) Long.BYTES * count++, other.eventCovering(needed[id]));
+      }
+    }
+    return count;
+  }
+
+  /** The wait list's address, which OpenCL wants null for an empty list. */
+  long waitList(int count) {
+    return count == 0 ? 0 : scratch + WAIT_LIST;
+  }
+
+  /** Where the driver should put the command's event, or null for none. */
+  long eventAddress(boolean wanted) {
+    return wanted || profiler != null ? scratch : 0;
+  }
+
+  /** Records a command that the driver accepted, and returns its number. */
+  long commit(Queue queue, long eventAddress, Span.Kind kind, String name, long bytes) {
+    long number = ++queue.issued;
+    for (int i = 0; i < touchedCount; i++) {
+      touched[i].record(queue, number, written[i]);
+    }
+    for (int id = 0; id < queues.size(); id++) {
+      if (needed[id] != 0) {
+        queue.follow(queues.get(id), needed[id]);
+      }
+    }
+    if (eventAddress != 0) {
+      long event = Native.MEMORY.get(JAVA_LONG, eventAddress);
+      queue.keep(event);
+      if (profiler != null) {
+        profiler.issued(queue, event, kind, name, bytes);
+      }
+    }
+    FlightEvents.command(kind, name, queue.device, bytes);
+    return number;
+  }
+
+  /** Issues a command; {@code arguments} are those between the queue and the wait list. */
+  Completion enqueue(Queue queue, Span.Kind kind, long bytes, Call call, long... arguments) {
+    queue.device.require(call);
+    int waits = prepareWaitList(queue);
+    // Somebody nearly always waits for a transfer, and seldom for a fill or a copy.
+    long event = eventAddress(kind == Span.Kind.UPLOAD || kind == Span.Kind.DOWNLOAD);
+    long[] all = new long[arguments.length + 4];
+    all[0] = queue.handle;
+    System.arraycopy(arguments, 0, all, 1, arguments.length);
+    all[all.length - 3] = waits;
+    all[all.length - 2] = waitList(waits);
+    all[all.length - 1] = event;
+    queue.device.check(call, (int) queue.device.driver.call(call, all));
+    return Completion.DONE.and(queue, commit(queue, event, kind, kind.label(), bytes));
+  }
+
+  /** The last command so far on each queue. */
+  synchronized Completion everything() {
+    checkOpen();
+    Completion last = Completion.DONE;
+    for (Queue queue : queues) {
+      last = last.and(queue, queue.issued);
+    }
+    return last;
+  }
+
+  /** The last command on each queue that reads or writes this memory. */
+  synchronized Completion lastUses(Allocation memory) {
+    Completion last = Completion.DONE;
+    for (int id = 0; id < Math.min(queues.size(), memory.used.length); id++) {
+      last = last.and(queues.get(id), memory.used[id]);
+    }
+    return last;
+  }
+
+  /** Hands the profiler's observer what has finished. Call without the lock. */
+  void reportCompleted() {
+    if (profiler != null) {
+      profiler.report(this);
+    }
+  }
+
+  /** Refuses further commands; false if that was already so. */
+  boolean close() {
+    boolean wasOpen = !closed;
+    closed = true;
+    return wasOpen;
+  }
+
+  /** Waits for the queues of a closed scheduler, and releases them. Call without the lock. */
+  void releaseQueues() {
+    for (Queue queue : queues) {
+      queue.drain();
+    }
+    reportCompleted();
+    synchronized (this) {
+      if (profiler != null) {
+        profiler.discard();
+      }
+      queues.forEach(Queue::release);
+      Native.free(scratch);
+    }
+  }
+}

@@ -1,0 +1,122 @@
+package dev.kiln;
+
+import dev.kiln.internal.threads.Crew;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** What a {@link Context} owns, shared by its views on different devices. */
+final class Workspace {
+  /** Something native that goes with the context. */
+  interface Owned {
+    /** Frees it. The context is closed and its queues are gone; the lock is not held. */
+    void releaseWithContext();
+  }
+
+  /** Up to this size, a transfer is not worth a queue of its own or a mapping. */
+  static final long SMALL_TRANSFER = 64 << 10;
+
+  private static final long LARGE_BLOCK = Long.getLong("kiln.x.block", 2 << 20);
+
+  final DriverContext driverContext;
+  final Scheduler scheduler;
+  final BufferPool pool;
+  final Staging smallStaging;
+  final Staging largeStaging;
+
+  /** Guarded by the scheduler, like {@link #visitors}. */
+  final Set<Owned> owned = new LinkedHashSet<>();
+
+  final Map<BuiltProgram, Program> programs = new HashMap<>();
+  final Set<Mapping> mappings = new LinkedHashSet<>();
+  private int visitors;
+
+  Workspace(List<Device> devices, @Nullable Profiler profiler) {
+    driverContext = DriverContext.acquire(devices);
+    scheduler = new Scheduler(driverContext, profiler);
+    pool = new BufferPool(driverContext);
+    smallStaging = new Staging(driverContext, SMALL_TRANSFER, 8);
+    largeStaging = new Staging(driverContext, LARGE_BLOCK, 2 * Crew.size());
+  }
+
+  /** Keeps the context from being freed until {@link #leave}, for work outside the lock. */
+  void enter() {
+    synchronized (scheduler) {
+      scheduler.checkOpen();
+      enterEvenIfFailed();
+    }
+  }
+
+  void enterEvenIfFailed() {
+    visitors++;
+  }
+
+  void leave() {
+    synchronized (scheduler) {
+      visitors--;
+      scheduler.notifyAll();
+    }
+  }
+
+  /** Gives up the lock until the condition holds, which some {@link #leave} brings about. */
+  void awaitLeaving(BooleanSupplier condition) {
+    boolean interrupted = false;
+    while (!condition.getAsBoolean()) {
+      try {
+        scheduler.wait();
+      } catch (InterruptedException e) {
+        interrupted = true;
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  void close() {
+    List<Owned> resources;
+    List<RuntimeException> failures = new ArrayList<>();
+    synchronized (scheduler) {
+      if (!scheduler.close()) {
+        return;
+      }
+      awaitLeaving(() -> visitors == 0);
+      for (Mapping mapping : List.copyOf(mappings)) {
+        attempt(mapping::close, failures);
+      }
+      resources = new ArrayList<>(owned).reversed();
+      owned.clear();
+    }
+    if (!mappings.isEmpty()) {
+      throw failures.getFirst(); // I/O is using mapped memory; freeing anything would crash it.
+    }
+    attempt(scheduler::releaseQueues, failures);
+    for (Owned resource : resources) {
+      attempt(resource::releaseWithContext, failures);
+    }
+    synchronized (scheduler) {
+      pool.trimTo(-1);
+    }
+    smallStaging.release();
+    largeStaging.release();
+    driverContext.release();
+    if (!failures.isEmpty()) {
+      throw failures.getFirst();
+    }
+  }
+
+  private static void attempt(Runnable step, List<RuntimeException> failures) {
+    try {
+      step.run();
+    } catch (OpenClException lost) {
+      // Whoever wanted a result from the device has been told.
+    } catch (RuntimeException e) {
+      failures.add(e);
+    }
+  }
+}

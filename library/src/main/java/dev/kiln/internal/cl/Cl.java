@@ -1,0 +1,95 @@
+package dev.kiln.internal.cl;
+
+/** OpenCL constants, named as in the Khronos headers less {@code CL_}. */
+public final class Cl {
+  // Statuses
+  public static final int SUCCESS = 0;
+  public static final int DEVICE_NOT_FOUND = -1;
+  public static final int DEVICE_NOT_AVAILABLE = -2;
+  public static final int MEM_OBJECT_ALLOCATION_FAILURE = -4;
+  public static final int OUT_OF_RESOURCES = -5;
+  public static final int OUT_OF_HOST_MEMORY = -6;
+  public static final int BUILD_PROGRAM_FAILURE = -11;
+  public static final int EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST = -14;
+  public static final int KERNEL_ARG_INFO_NOT_AVAILABLE = -19;
+  public static final int INVALID_COMMAND_QUEUE = -36;
+  public static final int INVALID_BUILD_OPTIONS = -43;
+  public static final int INVALID_ARG_SIZE = -51;
+  public static final int PLATFORM_NOT_FOUND_KHR = -1001;
+
+  // Platforms
+  public static final int PLATFORM_VERSION = 0x0901;
+  public static final int PLATFORM_NAME = 0x0902;
+  public static final int PLATFORM_VENDOR = 0x0903;
+
+  // Devices
+  public static final int DEVICE_TYPE_CPU = 1 << 1;
+  public static final int DEVICE_TYPE_GPU = 1 << 2;
+  public static final int DEVICE_TYPE_ACCELERATOR = 1 << 3;
+  public static final int DEVICE_TYPE_CUSTOM = 1 << 4;
+  public static final long DEVICE_TYPE_ALL = 0xFFFFFFFFL;
+  public static final int DEVICE_TYPE = 0x1000;
+  public static final int DEVICE_MAX_COMPUTE_UNITS = 0x1002;
+  public static final int DEVICE_MAX_WORK_GROUP_SIZE = 0x1004;
+  public static final int DEVICE_MAX_WORK_ITEM_SIZES = 0x1005;
+  public static final int DEVICE_ADDRESS_BITS = 0x100D;
+  public static final int DEVICE_MAX_MEM_ALLOC_SIZE = 0x1010;
+  public static final int DEVICE_MEM_BASE_ADDR_ALIGN = 0x1019;
+  public static final int DEVICE_GLOBAL_MEM_SIZE = 0x101F;
+  public static final int DEVICE_MAX_CONSTANT_BUFFER_SIZE = 0x1020;
+  public static final int DEVICE_LOCAL_MEM_SIZE = 0x1023;
+  public static final int DEVICE_ENDIAN_LITTLE = 0x1026;
+  public static final int DEVICE_AVAILABLE = 0x1027;
+  public static final int DEVICE_COMPILER_AVAILABLE = 0x1028;
+  public static final int DEVICE_NAME = 0x102B;
+  public static final int DEVICE_VENDOR = 0x102C;
+  public static final int DRIVER_VERSION = 0x102D;
+  public static final int DEVICE_VERSION = 0x102F;
+  public static final int DEVICE_EXTENSIONS = 0x1030;
+  public static final int DEVICE_HOST_UNIFIED_MEMORY = 0x1035;
+  public static final int DEVICE_BUILT_IN_KERNELS = 0x103F;
+
+  // Contexts and queues
+  public static final int CONTEXT_PLATFORM = 0x1084;
+  public static final int QUEUE_PROFILING_ENABLE = 1 << 1;
+
+  // Memory
+  public static final int MEM_READ_WRITE = 1 << 0;
+  public static final int MEM_USE_HOST_PTR = 1 << 3;
+  public static final int MEM_ALLOC_HOST_PTR = 1 << 4;
+  public static final int MEM_SIZE = 0x1102;
+  public static final int MEM_CONTEXT = 0x1106;
+  public static final int MAP_READ = 1 << 0;
+  public static final int MAP_WRITE = 1 << 1;
+  public static final int MAP_WRITE_INVALIDATE_REGION = 1 << 2;
+  public static final int BUFFER_CREATE_TYPE_REGION = 0x1220;
+
+  // Programs and kernels
+  public static final int PROGRAM_BUILD_LOG = 0x1183;
+  public static final int KERNEL_FUNCTION_NAME = 0x1190;
+  public static final int KERNEL_NUM_ARGS = 0x1191;
+  public static final int KERNEL_ARG_ADDRESS_QUALIFIER = 0x1196;
+  public static final int KERNEL_ARG_ACCESS_QUALIFIER = 0x1197;
+  public static final int KERNEL_ARG_TYPE_NAME = 0x1198;
+  public static final int KERNEL_ARG_TYPE_QUALIFIER = 0x1199;
+  public static final int KERNEL_ARG_NAME = 0x119A;
+  public static final int KERNEL_ARG_ADDRESS_GLOBAL = 0x119B;
+  public static final int KERNEL_ARG_ADDRESS_LOCAL = 0x119C;
+  public static final int KERNEL_ARG_ADDRESS_CONSTANT = 0x119D;
+  public static final int KERNEL_ARG_ACCESS_READ_ONLY = 0x11A0;
+  public static final int KERNEL_ARG_ACCESS_WRITE_ONLY = 0x11A1;
+  public static final int KERNEL_ARG_TYPE_CONST = 1 << 0;
+  public static final int KERNEL_WORK_GROUP_SIZE = 0x11B0;
+  public static final int KERNEL_COMPILE_WORK_GROUP_SIZE = 0x11B1;
+  public static final int KERNEL_LOCAL_MEM_SIZE = 0x11B2;
+  public static final int KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x11B3;
+
+  // Events
+  public static final int EVENT_COMMAND_EXECUTION_STATUS = 0x11D3;
+  public static final int COMPLETE = 0x0;
+  public static final int PROFILING_COMMAND_QUEUED = 0x1280;
+  public static final int PROFILING_COMMAND_START = 0x1282;
+  public static final int PROFILING_COMMAND_END = 0x1283;
+
+  private Cl() {}
+}

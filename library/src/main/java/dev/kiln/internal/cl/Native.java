@@ -1,0 +1,116 @@
+package dev.kiln.internal.cl;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemoryLayout;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+
+/**
+ * Calls C functions whose parameters are all integers or pointers.
+ *
+ * <p>Every 64-bit calling convention gives such a parameter a whole register or stack slot, and
+ * lets the caller pass more of them than the function reads. (Apple's packs the stack, but in
+ * OpenCL a 32-bit parameter there is always followed by a pointer.) So three signatures of {@code
+ * long}s serve all of OpenCL, and a program links two or three stubs at start-up instead of fifty.
+ * A function that returns 32 bits leaves the upper half undefined: cast the result.
+ */
+public final class Native {
+  /** All of the address space, for memory whose lifetime Kiln manages itself. */
+  public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+  private Native() {}
+
+  private static MethodHandle link(int arity) {
+    var parameters = new MemoryLayout[arity];
+    Arrays.fill(parameters, JAVA_LONG);
+    return Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, parameters));
+  }
+
+  private static final class Six {
+    static final MethodHandle HANDLE = link(6);
+  }
+
+  private static final class Ten {
+    static final MethodHandle HANDLE = link(10);
+  }
+
+  private static final class Fourteen {
+    static final MethodHandle HANDLE = link(14);
+  }
+
+  static long call6(MemorySegment function, long a, long b, long c, long d, long e, long f) {
+    try {
+      return (long) Six.HANDLE.invokeExact(function, a, b, c, d, e, f);
+    } catch (Throwable t) {
+      throw unchecked(t);
+    }
+  }
+
+  static long call10(
+      MemorySegment function,
+      long a,
+      long b,
+      long c,
+      long d,
+      long e,
+      long f,
+      long g,
+      long h,
+      long i,
+      long j) {
+    try {
+      return (long) Ten.HANDLE.invokeExact(function, a, b, c, d, e, f, g, h, i, j);
+    } catch (Throwable t) {
+      throw unchecked(t);
+    }
+  }
+
+  /** Calls with up to 14 arguments, for paths where an array does not matter. */
+  static long call(MemorySegment function, long... arguments) {
+    long[] a = Arrays.copyOf(arguments, 14);
+    if (arguments.length <= 6) {
+      return call6(function, a[0], a[1], a[2], a[3], a[4], a[5]);
+    }
+    if (arguments.length <= 10) {
+      return call10(function, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9]);
+    }
+    try {
+      return (long)
+          Fourteen.HANDLE.invokeExact(
+              function, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11],
+              a[12], a[13]);
+    } catch (Throwable t) {
+      throw unchecked(t);
+    }
+  }
+
+  /** Memory that any thread may free, without the pause that closing a shared arena costs. */
+  public static long allocate(long bytes) {
+    long address = libc("calloc", bytes, 1);
+    if (address == 0) {
+      throw new OutOfMemoryError("cannot allocate " + bytes + " bytes of native memory");
+    }
+    return address;
+  }
+
+  /** Frees what {@link #allocate} returned. */
+  public static void free(long address) {
+    libc("free", address);
+  }
+
+  /** Calls a function of the C library. */
+  static long libc(String name, long... arguments) {
+    return call(Linker.nativeLinker().defaultLookup().findOrThrow(name), arguments);
+  }
+
+  private static RuntimeException unchecked(Throwable t) {
+    if (t instanceof Error error) {
+      throw error;
+    }
+    return t instanceof RuntimeException e ? e : new IllegalStateException(t);
+  }
+}

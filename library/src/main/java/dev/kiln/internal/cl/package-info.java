@@ -1,0 +1,5 @@
+/** OpenCL calls through the foreign function API. Nothing here checks arguments. */
+@NullMarked
+package dev.kiln.internal.cl;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,158 @@
+package dev.kiln.internal.threads;
+
+import java.lang.foreign.MemorySegment;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Threads that help a caller copy memory, which one core cannot do at the speed of a GPU's link.
+ *
+ * <p>A camera frame is copied in about the time that a parked thread takes to wake, which rules out
+ * the common pool: on a machine with cores to spare, these threads spin briefly between jobs. The
+ * caller always works on its own job, so it never waits for a helper that has not started.
+ */
+public final class Crew {
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  private static final int HELPERS =
+      Integer.getInteger("kiln.x.crew", Math.min(CORES <= 4 ? CORES : CORES * 3 / 4, 12)) - 1;
+  private static final long SPIN_NANOS = CORES >= 8 ? 200_000 : 0;
+  private static final long COPY_PIECE = Long.getLong("kiln.x.piece", 256 << 10);
+
+  private static volatile @Nullable Job latest;
+
+  private Crew() {}
+
+  /** How many threads work on a job, the caller included. */
+  public static int size() {
+    return HELPERS + 1;
+  }
+
+  /** Runs {@code work} for each part, in parallel; after a failure, the rest are skipped. */
+  public static void run(int parts, IntConsumer work) {
+    if (parts == 1) {
+      work.accept(0);
+      return;
+    }
+    var job = new Job(parts, work);
+    latest = job;
+    for (int i = 0; i < Math.min(HELPERS, parts - 1); i++) {
+      LockSupport.unpark(Helpers.THREADS[i]);
+    }
+    job.help();
+    job.await();
+  }
+
+  /** Copies all of {@code from} to the start of {@code to}. */
+  public static void copy(MemorySegment from, MemorySegment to) {
+    long bytes = from.byteSize();
+    if (bytes < 4 * COPY_PIECE) {
+      MemorySegment.copy(from, 0, to, 0, bytes);
+      return;
+    }
+    MemorySegment source = lend(from);
+    MemorySegment target = lend(to);
+    run(
+        Math.toIntExact(Math.ceilDiv(bytes, COPY_PIECE)),
+        part -> {
+          long at = part * COPY_PIECE;
+          MemorySegment.copy(source, at, target, at, Math.min(COPY_PIECE, bytes - at));
+        });
+  }
+
+  /**
+   * A view that helpers may use until {@link #run} returns. Only the caller can close memory that
+   * is confined to it, and it is busy until then.
+   */
+  public static MemorySegment lend(MemorySegment memory) {
+    boolean confinedToCaller =
+        memory.isAccessibleBy(Thread.currentThread()) && !memory.isAccessibleBy(Helpers.STRANGER);
+    if (!confinedToCaller || !memory.scope().isAlive()) {
+      return memory;
+    }
+    MemorySegment view = MemorySegment.ofAddress(memory.address()).reinterpret(memory.byteSize());
+    return memory.isReadOnly() ? view.asReadOnly() : view;
+  }
+
+  private static final class Helpers {
+    static final Thread STRANGER = Threads.named("never-started").unstarted(() -> {});
+    static final Thread[] THREADS = new Thread[HELPERS];
+
+    static {
+      for (int i = 0; i < HELPERS; i++) {
+        THREADS[i] = Threads.named("copy-" + i).start(Crew::serve);
+      }
+    }
+  }
+
+  private static void serve() {
+    long idleSince = System.nanoTime();
+    while (true) {
+      Job job = latest;
+      if (job != null && job.help()) {
+        idleSince = System.nanoTime();
+      } else if (System.nanoTime() - idleSince < SPIN_NANOS) {
+        Thread.onSpinWait();
+      } else {
+        LockSupport.park();
+        idleSince = System.nanoTime();
+      }
+    }
+  }
+
+  private static final class Job {
+    private final Thread caller = Thread.currentThread();
+    private final AtomicInteger next = new AtomicInteger();
+    private final AtomicInteger unfinished;
+    private final int parts;
+    private volatile @Nullable IntConsumer work;
+    private volatile @Nullable Throwable failure;
+
+    Job(int parts, IntConsumer work) {
+      this.parts = parts;
+      this.work = work;
+      this.unfinished = new AtomicInteger(parts);
+    }
+
+    /** Takes parts until none is left; false if there was none. */
+    boolean help() {
+      boolean helped = false;
+      for (int part; next.get() < parts && (part = next.getAndIncrement()) < parts; helped = true) {
+        try {
+          IntConsumer task = work;
+          if (task != null) {
+            task.accept(part);
+          }
+        } catch (RuntimeException | Error e) {
+          failure = e;
+          work = null;
+        }
+        if (unfinished.decrementAndGet() == 0 && !Thread.currentThread().equals(caller)) {
+          LockSupport.unpark(caller);
+        }
+      }
+      return helped;
+    }
+
+    void await() {
+      boolean interrupted = false;
+      for (long start = System.nanoTime(); unfinished.get() > 0; ) {
+        if (System.nanoTime() - start < SPIN_NANOS) {
+          Thread.onSpinWait();
+        } else {
+          LockSupport.park(this);
+          interrupted |= Thread.interrupted();
+        }
+      }
+      work = null; // The job stays reachable; the caller's arrays must not.
+      if (interrupted) {
+        caller.interrupt();
+      }
+      Throwable thrown = failure;
+      if (thrown != null) {
+        throw Threads.rethrow(thrown);
+      }
+    }
+  }
+}

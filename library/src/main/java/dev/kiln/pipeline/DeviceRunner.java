@@ -1,0 +1,145 @@
+package dev.kiln.pipeline;
+
+import dev.kiln.Buffer;
+import dev.kiln.Context;
+import dev.kiln.Device;
+import dev.kiln.Launch;
+import dev.kiln.PinnedBuffer;
+import dev.kiln.Span;
+import dev.kiln.internal.threads.Crew;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs stages on the devices of one platform, with buffers and launches bound for each slot. */
+final class DeviceRunner implements Runner {
+  private record Step(String stage, Launch launch) {}
+
+  private record Binding(Map<Port<?>, PinnedBuffer<?>> pinned, List<Step> steps) {
+    PinnedBuffer<?> pinned(Port<?> port) {
+      return Objects.requireNonNull(pinned.get(port));
+    }
+  }
+
+  private final Segment segment;
+  private final @Nullable Consumer<Span> observer;
+  private final Context context;
+  private final List<Binding> bindings = new ArrayList<>();
+
+  DeviceRunner(Segment segment, int slots, @Nullable Consumer<Span> observer) {
+    this.segment = segment;
+    this.observer = observer;
+    List<Device> devices = new ArrayList<>();
+    segment.engines().forEach(engine -> devices.add((Device) engine));
+    context = observer == null ? Context.open(devices) : Context.open(devices, observer);
+    try {
+      Map<Port<?>, Buffer<?>> state = new HashMap<>();
+      for (Stage stage : segment.stages()) {
+        stage.state.forEach(
+            port -> state.put(port, contextOf(stage).allocate(port.type(), port.length())));
+      }
+      for (int i = 0; i < slots; i++) {
+        bindings.add(bind(new HashMap<>(state)));
+      }
+      context.finish();
+    } catch (RuntimeException | Error e) {
+      context.close();
+      throw e;
+    }
+  }
+
+  private Context contextOf(Stage stage) {
+    return context.on((Device) stage.engines.getFirst());
+  }
+
+  private Binding bind(Map<Port<?>, Buffer<?>> buffers) {
+    var binding = new Binding(new HashMap<>(), new ArrayList<>());
+    for (Stage stage : segment.stages()) {
+      Context own = contextOf(stage);
+      for (Port<?> port : stage.ports()) {
+        if (buffers.containsKey(port)) {
+          continue;
+        }
+        if (segment.imports().contains(port) || segment.exports().contains(port)) {
+          binding.pinned.put(port, own.allocatePinned(port.type(), port.length()));
+          buffers.put(port, binding.pinned(port).buffer());
+        } else {
+          buffers.put(port, own.allocate(port.type(), port.length()));
+        }
+      }
+      var ports = new Buffers(stage, buffers);
+      Stage.BuiltIn builtIn = stage.builtIn;
+      if (builtIn != null) {
+        binding.steps.add(
+            new Step(stage.name, builtIn.launch().apply(own.builtInKernel(builtIn.name()), ports)));
+      } else {
+        stage.launches.forEach(
+            launch -> binding.steps.add(new Step(stage.name, launch.apply(own, ports))));
+      }
+    }
+    return binding;
+  }
+
+  @Override
+  public Segment segment() {
+    return segment;
+  }
+
+  @Override
+  public @Nullable MemorySegment intake(Slot slot, Port<?> port) {
+    PinnedBuffer<?> pinned = bindings.get(slot.index).pinned.get(port);
+    return pinned == null ? null : pinned.memory();
+  }
+
+  @Override
+  public synchronized Runnable issue(Slot slot) {
+    return Runner.super.issue(slot);
+  }
+
+  @Override
+  public void upload(Slot slot) {
+    String first = segment.stages().getFirst().name;
+    context.label(first);
+    for (Port<?> port : segment.imports()) {
+      PinnedBuffer<?> pinned = bindings.get(slot.index).pinned(port);
+      if (slot.homeOf(port).address() != pinned.memory().address()) {
+        long start = System.nanoTime();
+        Crew.copy(slot.homeOf(port), pinned.memory());
+        Meter.hostSpan(observer, "copy to " + context.device(), "copy for " + first, start);
+      }
+      pinned.upload();
+    }
+  }
+
+  @Override
+  public void compute(Slot slot) {
+    for (Step step : bindings.get(slot.index).steps) {
+      context.label(step.stage);
+      step.launch.run();
+    }
+  }
+
+  @Override
+  public void download(Slot slot) {
+    for (Port<?> port : segment.exports()) {
+      PinnedBuffer<?> pinned = bindings.get(slot.index).pinned(port);
+      pinned.download();
+      slot.home.put(port, pinned.memory());
+    }
+  }
+
+  @Override
+  public Runnable waiter() {
+    return context.completion()::await;
+  }
+
+  @Override
+  public void close() {
+    context.close();
+  }
+}

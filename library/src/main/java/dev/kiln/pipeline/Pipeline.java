@@ -1,0 +1,314 @@
+package dev.kiln.pipeline;
+
+import dev.kiln.Engine;
+import dev.kiln.Type;
+import dev.kiln.internal.threads.Threads;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Streams items through stages on any engines, overlapping uploads, kernels and downloads. Results
+ * come in the order of submission, exactly once, even when a device fails on the way. A fixed
+ * number of items is in flight, so memory is bounded and a slow consumer slows the producer.
+ * Thread-safe.
+ *
+ * <p>Submitting throws {@link PipelineException} once an item has failed, {@link
+ * CancellationException} after {@link #cancel} or when the thread is interrupted while waiting, and
+ * {@link IllegalStateException} after {@link #close}.
+ */
+public final class Pipeline implements AutoCloseable {
+  /**
+   * Spread stages get more slots, to cover their slowest engine, until the inputs take this much.
+   */
+  private static final long SPREAD_BYTES = 256L << 20;
+
+  private final Plan plan;
+  private final List<Port<?>> outputs;
+  private final Consumer<Item> results;
+  private final @Nullable Meter meter;
+  private final Arena arena = Arena.ofShared();
+  private final Runners runners;
+  private final Conveyor conveyor;
+  private final List<Lane> lanes = new ArrayList<>();
+  private final int deliveryStation;
+  private final Thread deliverer;
+  private final AtomicInteger running = new AtomicInteger();
+  private final CompletableFuture<Void> released = new CompletableFuture<>();
+  private volatile boolean cancelled;
+
+  /** Starts a plan whose items have one input of {@code length} elements. */
+  public static Plan accepting(Type<?> type, long length) {
+    return accepting(Port.of(type, length));
+  }
+
+  /** Starts a plan whose items have these inputs. */
+  public static Plan accepting(Port<?>... inputs) {
+    if (inputs.length == 0) {
+      throw new IllegalArgumentException("a pipeline needs an input");
+    }
+    return new Plan(List.of(inputs), List.of(), List.of(), Settings.DEFAULT, null);
+  }
+
+  Pipeline(Plan plan, Consumer<Item> results) {
+    this.plan = plan;
+    this.outputs = plan.outputs();
+    this.results = results;
+    meter = plan.settings.timed ? new Meter(plan.settings.tracer) : null;
+    var builtIns = new BuiltIns(plan.stages, plan.settings);
+    var placement = new Placement(plan.settings, builtIns);
+    List<Stage> placed =
+        plan.sample == null
+            ? placement.byPreference(plan.stages)
+            : placement.byMeasuring(plan.inputs, plan.stages, plan.sample);
+    List<Segment> segments = Segment.cut(placed, outputs);
+    runners = new Runners(slotsFor(plan, segments), plan.settings, builtIns, meter);
+    List<Slot> slots = new ArrayList<>();
+    for (int i = 0; i < runners.slots; i++) {
+      slots.add(new Slot(i, arena));
+    }
+    deliveryStation = segments.size();
+    conveyor = new Conveyor(slots, deliveryStation + 1);
+    openLanes(segments);
+    deliverer = startThreads();
+  }
+
+  private static int slotsFor(Plan plan, List<Segment> segments) {
+    if (plan.settings.inFlight != 0) {
+      return plan.settings.inFlight;
+    }
+    int busy = 0;
+    boolean spread = false;
+    for (Segment segment : segments) {
+      spread |= segment.shares().size() > 1;
+      for (Segment share : segment.shares()) {
+        busy += share.overlap();
+      }
+    }
+    int slots = busy + (busy > 2 ? 2 : 1); // One to fill, and one to deliver.
+    long bytes = 0;
+    for (Port<?> port : plan.inputs) {
+      bytes += port.byteSize();
+    }
+    return spread ? Math.clamp(SPREAD_BYTES / bytes, slots, 4 * slots) : slots;
+  }
+
+  private void openLanes(List<Segment> segments) {
+    try {
+      for (int station = 0; station < segments.size(); station++) {
+        List<Lane> siblings = new ArrayList<>();
+        for (Segment share : segments.get(station).shares()) {
+          siblings.add(new Lane(station, conveyor, runners, runners.open(share), siblings));
+        }
+        lanes.addAll(siblings);
+      }
+    } catch (RuntimeException | Error e) {
+      runners.close();
+      throw e;
+    }
+  }
+
+  private Thread startThreads() {
+    running.set(1); // For the deliverer, so that the count cannot reach zero early.
+    for (Lane lane : lanes) {
+      for (int i = 0; i < lane.threads; i++) {
+        running.incrementAndGet();
+        Threads.named("lane").start(() -> runThenLeave(lane::work));
+      }
+    }
+    Threads.named("watchdog").start(this::watch);
+    return Threads.named("deliver").start(() -> runThenLeave(this::deliver));
+  }
+
+  /** The last thread to leave frees everything, so that nobody else has to wait for a device. */
+  private void runThenLeave(Runnable body) {
+    try {
+      body.run();
+    } catch (RuntimeException | Error e) {
+      conveyor.stop(new Slot.Failure("the pipeline", -1, e));
+    } finally {
+      if (running.decrementAndGet() == 0) {
+        release();
+      }
+    }
+  }
+
+  private void release() {
+    conveyor.fillersAreOut(true);
+    try (arena) {
+      runners.close();
+    } catch (RuntimeException | Error e) {
+      released.completeExceptionally(e);
+    }
+    released.complete(null);
+  }
+
+  private void watch() {
+    long limit = plan.settings.stallLimit.toNanos();
+    while (conveyor.pause(limit / 4)) {
+      for (Lane lane : lanes) {
+        Notice stall = lane.stall(limit);
+        if (stall != null) {
+          plan.settings.notify(stall);
+        }
+      }
+    }
+  }
+
+  private void deliver() {
+    for (Slot slot; (slot = conveyor.take(deliveryStation)) != null; ) {
+      if (slot.failure != null) {
+        conveyor.stop(slot.failure);
+        return;
+      }
+      long start = System.nanoTime();
+      Runnable answer;
+      try {
+        var item = new Item(slot.number, slot.readOnly(outputs));
+        results.accept(item);
+        answer = slot.reply == null ? null : slot.reply.read(item);
+      } catch (RuntimeException | Error e) {
+        conveyor.stop(new Slot.Failure("the consumer", slot.number, e));
+        return;
+      }
+      if (meter != null) {
+        Meter.hostSpan(meter, "consumer", "consumer", start);
+        meter.delivered(slot.claimedNanos);
+      }
+      conveyor.recycle(slot);
+      if (answer != null) {
+        answer.run();
+      }
+    }
+  }
+
+  /** Waits for room and has {@code filler} write an item; false if it wrote none. */
+  public <E extends Exception> boolean submit(Filler<Item, E> filler) throws E {
+    return submit(filler, true, null);
+  }
+
+  /** Like {@link #submit(Filler)} for a live source: with no room, drops the item and counts it. */
+  public <E extends Exception> boolean offer(Filler<Item, E> filler) throws E {
+    return submit(filler, false, null);
+  }
+
+  /**
+   * Waits for room, has {@code writer} fill an item, and returns a future for what {@code reader}
+   * makes of its result. Futures complete in order, on the thread that delivers results.
+   */
+  public <R> CompletableFuture<R> process(Consumer<Item> writer, Function<Item, R> reader) {
+    var reply = new Slot.Reply<>(reader, new CompletableFuture<>());
+    submit(
+        item -> {
+          writer.accept(item);
+          return true;
+        },
+        true,
+        reply);
+    return reply.future();
+  }
+
+  private <E extends Exception> boolean submit(
+      Filler<Item, E> filler, boolean mayWait, Slot.@Nullable Reply<?> reply) throws E {
+    Slot slot = conveyor.claim(mayWait);
+    if (slot == null) {
+      return false;
+    }
+    boolean published = false;
+    try {
+      slot.claimedNanos = System.nanoTime();
+      if (filler.fill(new Item(-1, intakes(slot)))) {
+        Meter.hostSpan(meter, "input", "input", slot.claimedNanos);
+        conveyor.publish(slot, reply);
+        published = true;
+      }
+      return published;
+    } finally {
+      if (!published) {
+        conveyor.abandon(slot);
+      }
+    }
+  }
+
+  /** Puts each input in the pinned memory of the first runner that reads it. */
+  private Map<Port<?>, MemorySegment> intakes(Slot slot) {
+    Map<Port<?>, MemorySegment> memory = new LinkedHashMap<>();
+    for (Port<?> port : plan.inputs) {
+      MemorySegment intake = null;
+      for (int i = 0; intake == null && i < lanes.size(); i++) {
+        intake = lanes.get(i).runner().intake(slot, port);
+      }
+      memory.put(port, intake != null ? intake : slot.usePlain(port));
+    }
+    slot.home.putAll(memory);
+    return memory;
+  }
+
+  /** The engines that the stages now run on, in the stages' order. */
+  public List<Engine> engines() {
+    Set<Engine> engines = new LinkedHashSet<>();
+    lanes.forEach(lane -> engines.addAll(lane.runner().segment().engines()));
+    return List.copyOf(engines);
+  }
+
+  /** How many items {@link #offer} has dropped. */
+  public long dropped() {
+    return conveyor.dropped();
+  }
+
+  /**
+   * Where the time has gone so far; complete after {@link #close}. Needs {@link Settings#timed}.
+   */
+  public Statistics statistics() {
+    if (meter == null) {
+      throw new IllegalStateException("the pipeline is not timed; start it with Settings.timed()");
+    }
+    return meter.statistics();
+  }
+
+  int slots() {
+    return runners.slots;
+  }
+
+  /** Gives up the items in flight and returns at once. Memory is freed when the devices let go. */
+  public void cancel() {
+    cancelled = true;
+    conveyor.stop(null);
+  }
+
+  /**
+   * Delivers the items in flight and frees everything. An interrupt turns this into {@link #cancel}
+   * and throws {@link CancellationException}.
+   *
+   * @throws PipelineException if an item failed
+   */
+  @Override
+  public void close() {
+    if (Thread.currentThread().equals(deliverer)) {
+      throw new IllegalStateException(
+          "a result's consumer cannot wait for the other results; call cancel()");
+    }
+    try {
+      conveyor.drain();
+    } catch (CancellationException interrupted) {
+      cancel();
+      throw interrupted;
+    }
+    conveyor.stop(null);
+    if (!cancelled && conveyor.fillersAreOut(false)) {
+      Threads.join(released);
+    }
+    conveyor.throwFailure();
+  }
+}

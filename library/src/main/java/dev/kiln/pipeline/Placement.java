@@ -1,0 +1,160 @@
+package dev.kiln.pipeline;
+
+import dev.kiln.Engine;
+import dev.kiln.OpenClException;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Gives every stage its engines: those named, the first that can run it, or the fastest. */
+final class Placement {
+  private static final int ROUNDS = 4;
+
+  /** One stage's times on one engine. */
+  private record Cost(Stage stage, long upload, long compute, long download) {}
+
+  /** The cheapest way to reach a stage on one engine. */
+  private record Route(@Nullable Route before, Cost last, long nanos) {
+    long nanosToHost() {
+      return nanos + last.download;
+    }
+  }
+
+  private final Settings settings;
+  private final BuiltIns builtIns;
+
+  Placement(Settings settings, BuiltIns builtIns) {
+    this.settings = settings;
+    this.builtIns = builtIns;
+  }
+
+  List<Stage> byPreference(List<Stage> stages) {
+    List<Stage> placed = new ArrayList<>();
+    stages.forEach(stage -> placed.add(options(stage).getFirst()));
+    return placed;
+  }
+
+  /** The ways to place a stage, of which there is at least one. */
+  private List<Stage> options(Stage stage) {
+    List<Engine> named = new ArrayList<>();
+    for (Engine engine : stage.engines) {
+      if (builtIns.canRun(stage, engine)) {
+        named.add(engine);
+      } else if (stage.builtIn != null && !engine.equals(Engine.JAVA)) {
+        settings.notify(
+            new Notice(
+                Notice.Kind.FAILED_OVER,
+                engine,
+                "stage %s runs elsewhere: %s has no compiler and no working %s"
+                    .formatted(stage, engine, stage.builtIn.name())));
+      } else {
+        String lack =
+            engine.equals(Engine.JAVA)
+                ? "it has no Java form"
+                : stage.launches.isEmpty() ? "it has no launch" : "that has no compiler";
+        throw new IllegalArgumentException(
+            "stage " + stage + " cannot run on " + engine + ": " + lack);
+      }
+    }
+    if (!named.isEmpty()) {
+      return List.of(stage.on(named.toArray(Engine[]::new)));
+    }
+    List<Stage> options = new ArrayList<>();
+    for (Engine engine : stage.launches.isEmpty() ? List.of(Engine.JAVA) : settings.eligible()) {
+      if (builtIns.canRun(stage, engine)) {
+        options.add(stage.on(engine));
+      }
+    }
+    if (options.isEmpty()) {
+      throw new IllegalStateException(
+          "stage " + stage + " can run on none of " + settings.eligible());
+    }
+    return options;
+  }
+
+  /**
+   * Times each stage on each engine, and takes the route with the least total. Moving to another
+   * engine costs a download and an upload; staying costs neither.
+   */
+  List<Stage> byMeasuring(List<Port<?>> inputs, List<Stage> stages, Consumer<Item> sample) {
+    try (Arena arena = Arena.ofShared()) {
+      var slot = new Slot(0, arena);
+      Map<Port<?>, MemorySegment> memory = new HashMap<>();
+      inputs.forEach(port -> memory.put(port, slot.usePlain(port)));
+      sample.accept(new Item(-1, memory));
+      List<Route> routes = List.of();
+      for (Stage stage : stages) {
+        List<Route> extended = new ArrayList<>();
+        for (Cost cost : measure(options(stage), slot)) {
+          extended.add(cheapest(routes, cost));
+        }
+        routes = extended;
+      }
+      List<Stage> placed = new ArrayList<>();
+      Route best = routes.stream().min(Comparator.comparingLong(Route::nanosToHost)).orElseThrow();
+      for (Route route = best; route != null; route = route.before) {
+        placed.addFirst(route.last.stage);
+      }
+      return placed;
+    }
+  }
+
+  private static Route cheapest(List<Route> before, Cost cost) {
+    Route best = null;
+    for (Route route : before) {
+      boolean stays = route.last.stage.engines.equals(cost.stage.engines);
+      long nanos = (stays ? route.nanos : route.nanosToHost() + cost.upload) + cost.compute;
+      best = best == null || nanos < best.nanos ? new Route(route, cost, nanos) : best;
+    }
+    return best != null ? best : new Route(null, cost, cost.upload + cost.compute);
+  }
+
+  private List<Cost> measure(List<Stage> options, Slot slot) {
+    List<Cost> costs = new ArrayList<>();
+    RuntimeException firstFault = null;
+    for (Stage option : options) {
+      try {
+        costs.add(measure(option, slot));
+      } catch (OpenClException | IllegalArgumentException unfit) {
+        firstFault = firstFault == null ? unfit : firstFault;
+      }
+    }
+    if (costs.isEmpty() && firstFault != null) {
+      throw firstFault;
+    }
+    return costs;
+  }
+
+  /** Leaves the stage's results in the slot, so that the next stage is timed on real input. */
+  private Cost measure(Stage stage, Slot slot) {
+    try (Runner runner =
+        Runner.open(Segment.alone(builtIns.resolve(stage, stage.engines.getFirst())), 1, null)) {
+      long upload = Long.MAX_VALUE;
+      long compute = Long.MAX_VALUE;
+      long download = Long.MAX_VALUE;
+      for (int round = 0; round < ROUNDS; round++) {
+        upload = Math.min(upload, time(runner, () -> runner.upload(slot)));
+        compute = Math.min(compute, time(runner, () -> runner.compute(slot)));
+        download = Math.min(download, time(runner, () -> runner.download(slot)));
+      }
+      for (Port<?> port : stage.writes) {
+        MemorySegment result = slot.homeOf(port);
+        slot.usePlain(port).copyFrom(result);
+      }
+      return new Cost(stage, upload, compute, download);
+    }
+  }
+
+  private static long time(Runner runner, Runnable step) {
+    long start = System.nanoTime();
+    step.run();
+    runner.waiter().run();
+    return System.nanoTime() - start;
+  }
+}

@@ -1,0 +1,73 @@
+package dev.kiln.pipeline;
+
+import dev.kiln.Engine;
+import dev.kiln.OpenClException;
+import dev.kiln.Span;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a pipeline's runners, and their replacements when a device fails. */
+final class Runners {
+  final int slots;
+  private final Settings settings;
+  private final BuiltIns builtIns;
+  private final @Nullable Consumer<Span> observer;
+  private final Set<Engine> failed = new HashSet<>();
+
+  /** Failed ones stay open too: items in flight have their homes in their pinned memory. */
+  private final List<Runner> opened = new ArrayList<>();
+
+  Runners(int slots, Settings settings, BuiltIns builtIns, @Nullable Consumer<Span> observer) {
+    this.slots = slots;
+    this.settings = settings;
+    this.builtIns = builtIns;
+    this.observer = observer;
+  }
+
+  synchronized Runner open(Segment segment) {
+    List<Stage> resolved = new ArrayList<>();
+    segment
+        .stages()
+        .forEach(stage -> resolved.add(builtIns.resolve(stage, stage.engines.getFirst())));
+    Runner runner = Runner.open(segment.withStages(resolved), slots, observer);
+    opened.add(runner);
+    return runner;
+  }
+
+  /** A runner for the segment on the next eligible engine; null if that cannot be right. */
+  synchronized @Nullable Runner replace(Segment segment, OpenClException cause, long item) {
+    if (segment.hasState()) {
+      return null;
+    }
+    failed.add(cause.device());
+    for (Engine engine : settings.eligible()) {
+      if (failed.contains(engine)
+          || !segment.stages().stream().allMatch(stage -> builtIns.canRun(stage, engine))) {
+        continue;
+      }
+      Runner next;
+      try {
+        next = open(segment.movedTo(engine));
+      } catch (RuntimeException unfit) {
+        cause.addSuppressed(unfit);
+        continue;
+      }
+      settings.notify(
+          new Notice(
+              Notice.Kind.FAILED_OVER,
+              cause.device(),
+              "stage %s moves to %s from item %d on: %s"
+                  .formatted(segment.name(), engine, item, cause.getMessage())));
+      return next;
+    }
+    return null;
+  }
+
+  synchronized void close() {
+    opened.forEach(Runner::close);
+  }
+}

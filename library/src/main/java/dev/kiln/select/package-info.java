@@ -1,0 +1,5 @@
+/** Choosing a device. */
+@NullMarked
+package dev.kiln.select;
+
+import org.jspecify.annotations.NullMarked;

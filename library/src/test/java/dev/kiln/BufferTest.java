@@ -1,0 +1,248 @@
+package dev.kiln;
+
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.kiln.source.Source;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
+import java.nio.IntBuffer;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.junit.jupiter.api.Test;
+
+class BufferTest {
+  private static byte[] noise(int length, long seed) {
+    byte[] bytes = new byte[length];
+    new SplittableRandom(seed).nextBytes(bytes);
+    return bytes;
+  }
+
+  @OnEachVariant
+  void bytesSurviveTheRoundTripAtEveryBoundary(Device device) {
+    try (var context = Context.open(device)) {
+      for (int length :
+          new int[] {0, 1, 4095, 65536, 65537, (1 << 20) + 1, 2 << 20, (13 << 20) + 7}) {
+        byte[] bytes = noise(length, length);
+        try (var buffer = context.copyOf(bytes)) {
+          assertThat(Arrays.mismatch(buffer.toArray(), bytes))
+              .as("length %d", length)
+              .isEqualTo(-1);
+        }
+      }
+    }
+  }
+
+  @OnEachVariant
+  void theCallersMemoryIsFreeOnReturn(Device device) {
+    byte[] bytes = noise(5 << 20, 1);
+    try (var context = Context.open(device)) {
+      Buffer<byte[]> buffer;
+      try (Arena arena = Arena.ofConfined()) {
+        MemorySegment memory = arena.allocateFrom(JAVA_BYTE, bytes);
+        buffer = context.copyOf(Type.UCHAR, memory);
+        memory.fill((byte) 0);
+      }
+      try (Arena arena = Arena.ofConfined()) {
+        MemorySegment memory = arena.allocate(bytes.length);
+        buffer.read(memory);
+        assertThat(memory.mismatch(MemorySegment.ofArray(bytes))).isEqualTo(-1);
+      }
+    }
+  }
+
+  @Test
+  void freedHostMemoryIsAnExceptionAndLeavesTheContextUsable() {
+    Arena arena = Arena.ofConfined();
+    MemorySegment memory = arena.allocate(4 << 20);
+    arena.close();
+    try (var context = Context.open(Drivers.device())) {
+      assertThatIllegalStateException().isThrownBy(() -> context.copyOf(Type.INT, memory));
+      assertThat(context.copyOf(new int[] {7}).toArray()).containsExactly(7);
+    }
+  }
+
+  @OnEachVariant
+  void allocateGivesZerosEvenFromThePool(Device device) {
+    try (var context = Context.open(device)) {
+      context.copyOf(noise(1001, 2)).close();
+      assertThat(context.allocate(Type.UCHAR, 1001).toArray()).isEqualTo(new byte[1001]);
+    }
+  }
+
+  @OnEachVariant
+  void fillsCopiesAndSlicesTouchOnlyTheirRange(Device device) {
+    try (var context = Context.open(device)) {
+      Buffer<short[]> buffer = context.copyOf(new short[] {0, 1, 2, 3, 4, 5, 6, 7, 8, 9});
+      buffer.slice(1, 3).fill(-2);
+      buffer.slice(7, 3).slice(1, 2).copyTo(buffer.slice(4, 2));
+      buffer.slice(9, 1).write(new short[] {99});
+      assertThat(buffer.toArray()).containsExactly(0, -2, -2, -2, 8, 9, 6, 7, 8, 99);
+
+      Buffer<float[]> vectors = context.allocate(Type.FLOAT.vector(3), 2);
+      vectors.fill(new float[] {1, 2, 3});
+      assertThat(vectors.toArray()).containsExactly(1, 2, 3, 0, 1, 2, 3, 0);
+    }
+  }
+
+  @Test
+  void misuseNamesTheValues() {
+    try (var context = Context.open(Drivers.device());
+        var other = Context.open(Drivers.device())) {
+      Buffer<int[]> buffer = context.allocate(Type.INT, 10);
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> buffer.write(new int[9]))
+          .withMessageContainingAll("36", "40");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> buffer.fill(0.5))
+          .withMessageContaining("0.5");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> buffer.as(Type.FLOAT4))
+          .withMessageContaining("float4");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> buffer.slice(0, 6).copyTo(buffer.slice(4, 6)))
+          .withMessageContaining("overlap");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> buffer.copyTo(other.allocate(Type.INT, 10)))
+          .withMessageContaining("another context");
+      assertThatThrownBy(() -> buffer.slice(5, 6)).isInstanceOf(IndexOutOfBoundsException.class);
+      assertThatIllegalArgumentException().isThrownBy(() -> context.allocate(Type.INT, -1));
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> context.allocate(Type.LONG, Long.MAX_VALUE / 2));
+      long limit = context.device().capabilities().maxAllocation();
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> context.allocate(Type.CHAR, limit + 1))
+          .withMessageContainingAll("" + (limit + 1), "" + limit);
+    }
+  }
+
+  @Test
+  void nioBuffersTransferUnlessTheirBytesMeanSomethingElse() {
+    try (var context = Context.open(Drivers.device())) {
+      Buffer<float[]> buffer = context.allocate(Type.FLOAT, 2);
+      buffer.write(FloatBuffer.wrap(new float[] {9, 1, 2}).position(1));
+      ByteBuffer direct = ByteBuffer.allocateDirect(8).order(ByteOrder.nativeOrder());
+      buffer.read(direct);
+      assertThat(direct.getFloat(4)).isEqualTo(2);
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> buffer.write(ByteBuffer.allocate(8).asFloatBuffer()))
+          .withMessageContaining("BIG_ENDIAN");
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> buffer.write(IntBuffer.allocate(2)))
+          .withMessageContaining("holds int");
+    }
+  }
+
+  @OnEachVariant
+  void aMappingShowsAndChangesTheContentsUntilClosed(Device device) {
+    try (var context = Context.open(device)) {
+      Buffer<int[]> buffer = context.copyOf(new int[] {1, 2, 3, 4});
+      MemorySegment memory;
+      try (Mapping mapping = buffer.slice(1, 2).map(Access.READ_WRITE)) {
+        memory = mapping.memory();
+        assertThat(memory.toArray(JAVA_INT)).containsExactly(2, 3);
+        memory.setAtIndex(JAVA_INT, 1, 30);
+        assertThatIllegalStateException()
+            .isThrownBy(buffer::toArray)
+            .withMessageContaining("mapped");
+      }
+      assertThatIllegalStateException().isThrownBy(() -> memory.get(JAVA_INT, 0));
+      assertThat(buffer.toArray()).containsExactly(1, 2, 30, 4);
+    }
+  }
+
+  @OnEachVariant
+  void pinnedBuffersTransferInTheBackground(Device device) {
+    try (var context = Context.open(device);
+        var pinned = context.allocatePinned(Type.FLOAT, 20_000)) {
+      Kernel twice =
+          context
+              .build(Source.of("kernel void twice(global float* x) { x[get_global_id(0)] *= 2; }"))
+              .kernel("twice");
+      for (int round = 1; round <= 3; round++) {
+        pinned.memory().setAtIndex(JAVA_FLOAT, 19_999, round);
+        pinned.upload();
+        twice.bind(pinned.buffer()).over(20_000).run();
+        pinned.download().future().join();
+        assertThat(pinned.memory().getAtIndex(JAVA_FLOAT, 19_999)).isEqualTo(2f * round);
+      }
+    }
+  }
+
+  @Test
+  void useAfterCloseThrows() {
+    var context = Context.open(Drivers.device());
+    Buffer<int[]> early = context.allocate(Type.INT, 4);
+    Buffer<int[]> slice = early.slice(0, 2);
+    MemorySegment earlyMapping = early.map(Access.READ).memory();
+    early.close();
+    Buffer<int[]> reusing = context.allocate(Type.INT, 4);
+    assertThatIllegalStateException().isThrownBy(slice::toArray).withMessageContaining("closed");
+    assertThatIllegalStateException().isThrownBy(() -> earlyMapping.get(JAVA_INT, 0));
+
+    MemorySegment pinned = context.allocatePinned(Type.INT, 4).memory();
+    MemorySegment mapped = context.allocate(Type.INT, 4).map(Access.WRITE).memory();
+    context.close();
+    context.close();
+    assertThatIllegalStateException().isThrownBy(reusing::toArray).withMessageContaining("closed");
+    assertThatIllegalStateException().isThrownBy(() -> pinned.get(JAVA_INT, 0));
+    assertThatIllegalStateException().isThrownBy(() -> mapped.get(JAVA_INT, 0));
+    assertThatIllegalStateException().isThrownBy(() -> context.allocate(Type.INT, 1));
+  }
+
+  @Test
+  void runningOutOfMemoryNamesTheLimitAndLosesNothing() {
+    try (var context =
+        Context.open(Drivers.altered(Drivers.device(), Map.of("globalMemory", 1L << 20)))) {
+      Buffer<byte[]> first = context.allocate(Type.CHAR, 900_000);
+      context.allocate(Type.CHAR, 100_000).close();
+      Buffer<byte[]> kept = context.copyOf(noise(110_000, 3));
+      assertThatThrownBy(() -> context.allocate(Type.CHAR, 500_000))
+          .isInstanceOf(OpenClException.class)
+          .hasMessageContainingAll("500000", "1048576");
+      first.close();
+      assertThat(context.allocate(Type.CHAR, 500_000).length()).isEqualTo(500_000);
+      assertThat(kept.toArray()).isEqualTo(noise(110_000, 3));
+    }
+  }
+
+  @Test
+  void lengthsPassFourGibibytes() {
+    long length = (9L << 29) + 3;
+    assumeTrue(
+        Drivers.device().capabilities().maxAllocation() >= length,
+        "the device has no buffer that large");
+    try (var context = Context.open(Drivers.device());
+        Arena arena = Arena.ofConfined()) {
+      MemorySegment host = arena.allocate(length);
+      long[] places = {0, (1L << 31) + 1, (1L << 32) + 1, length - 1};
+      Arrays.stream(places).forEach(at -> host.set(JAVA_BYTE, at, (byte) (at % 100)));
+      Buffer<byte[]> buffer = context.copyOf(Type.UCHAR, host);
+      context
+          .build(Source.of("kernel void bump(global uchar* x) { x[get_global_id(0)]++; }"))
+          .kernel("bump")
+          .bind(buffer)
+          .over(length)
+          .run();
+      buffer.read(host);
+      for (long at : places) {
+        assertThat(host.get(JAVA_BYTE, at)).isEqualTo((byte) (at % 100 + 1));
+      }
+      buffer.slice(length - 2, 1).fill(7);
+      assertThat(buffer.slice(length - 3, 2).toArray()).containsExactly(1, 7);
+      assertThatIllegalArgumentException()
+          .isThrownBy(buffer::toArray)
+          .withMessageContaining("Java array");
+    }
+  }
+}
