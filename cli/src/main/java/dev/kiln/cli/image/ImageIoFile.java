@@ -1,0 +1,111 @@
+package dev.kiln.cli.image;
+
+import com.twelvemonkeys.imageio.stream.ByteArrayImageInputStream;
+import dev.kiln.cli.io.CommandFailure;
+import dev.kiln.vision.PixelFormat;
+import java.awt.image.BufferedImage;
+import java.io.EOFException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageReadParam;
+import javax.imageio.ImageReader;
+import javax.imageio.stream.ImageInputStream;
+import org.jspecify.annotations.Nullable;
+
+/** A PNG, JPEG, BMP or TIFF file, with the damage that ImageIO forgives turned into errors. */
+final class ImageIoFile implements ImageFile {
+  /** Words in the warnings after which a decoder makes up the missing pixels. */
+  private static final List<String> DAMAGE =
+      List.of("truncated", "premature", "bad huffman", "instead of rst", "eof", "end of");
+
+  private final Path file;
+  private final ImageKind kind;
+  private final ImageInputStream stream;
+  private final ImageReader reader;
+  private @Nullable String damage;
+
+  ImageIoFile(Path file, ImageKind kind) throws IOException {
+    this.file = file;
+    this.kind = kind;
+    reader = ImageIO.getImageReadersByFormatName(kind.name()).next();
+    stream =
+        kind == ImageKind.JPEG
+            ? new ByteArrayImageInputStream(JpegSegments.readWithoutProfile(file))
+            : ImageStreams.open(file);
+    reader.setInput(stream, false, true);
+    reader.addIIOReadWarningListener((_, warning) -> noteDamage(warning));
+  }
+
+  private void noteDamage(String warning) {
+    for (String word : DAMAGE) {
+      if (damage == null && warning.toLowerCase(Locale.ROOT).contains(word)) {
+        damage = warning;
+      }
+    }
+  }
+
+  @Override
+  public int pages() throws IOException {
+    return kind == ImageKind.TIFF ? TiffPages.count(file) : 1;
+  }
+
+  @Override
+  public ImageSize size(int page) throws IOException {
+    int width;
+    int height;
+    try {
+      width = reader.getWidth(page);
+      height = reader.getHeight(page);
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
+    return ImageSize.claimed(width, height);
+  }
+
+  @Override
+  public byte[] read(int page, PixelFormat layout) throws IOException {
+    size(page);
+    BufferedImage image;
+    damage = null;
+    try {
+      ImageReadParam param = reader.getDefaultReadParam();
+      if (kind == ImageKind.PNG) {
+        PngChunks.verify(file);
+      } else if (kind == ImageKind.TIFF) {
+        param.setDestinationType(reader.getRawImageType(page)); // any other applies the profile
+      }
+      image = reader.read(page, param);
+    } catch (IOException | RuntimeException e) {
+      throw unreadable(e);
+    }
+    if (damage != null) {
+      throw new IOException("the " + kind + " image is cut off or damaged (" + damage + ")");
+    }
+    return Samples.of(image, layout);
+  }
+
+  /** Decoders meet bad data with unchecked exceptions as often as with checked ones. */
+  private IOException unreadable(Exception failure) {
+    Throwable cause = failure;
+    while (cause.getCause() != null) {
+      cause = cause.getCause();
+    }
+    if (cause instanceof OutOfMemoryError error) {
+      throw error;
+    }
+    String problem =
+        cause instanceof EOFException || cause instanceof IndexOutOfBoundsException
+            ? "is cut off or damaged"
+            : "cannot be read (" + CommandFailure.reason(cause) + ")";
+    return new IOException("the " + kind + " image " + problem, failure);
+  }
+
+  @Override
+  public void close() throws IOException {
+    reader.dispose();
+    stream.close();
+  }
+}

@@ -1,0 +1,59 @@
+package dev.kiln.cli.io;
+
+import java.io.EOFException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.NoSuchFileException;
+import org.jspecify.annotations.Nullable;
+
+/** Ends a command with a message for the user and an exit code. */
+public final class CommandFailure extends RuntimeException {
+  /** The exit code when the job failed. */
+  public static final int JOB_FAILED = 1;
+
+  /** The exit code for bad usage or input. */
+  public static final int BAD_INPUT = 2;
+
+  /** The exit code when a driver crashed or hung. */
+  public static final int DRIVER_LOST = 3;
+
+  private final int exitCode;
+
+  private CommandFailure(int exitCode, String message, @Nullable Throwable cause) {
+    super(message, cause);
+    this.exitCode = exitCode;
+  }
+
+  /** The user's arguments or files are at fault. */
+  public static CommandFailure badInput(String message) {
+    return new CommandFailure(BAD_INPUT, message, null);
+  }
+
+  /** The argument or file that {@code subject} names is at fault. */
+  public static CommandFailure badInput(String subject, Throwable cause) {
+    return new CommandFailure(BAD_INPUT, subject + ": " + reason(cause), cause);
+  }
+
+  /** The input was good, but the work on {@code subject} could not be done. */
+  public static CommandFailure jobFailed(String subject, Throwable cause) {
+    return new CommandFailure(JOB_FAILED, subject + ": " + reason(cause), cause);
+  }
+
+  /** Returns the exit code of the process. */
+  public int exitCode() {
+    return exitCode;
+  }
+
+  /** Says what went wrong. The JDK's file exceptions often give no more than the path. */
+  public static String reason(Throwable cause) {
+    return switch (cause) {
+      case NoSuchFileException _ -> "no such file or folder";
+      case AccessDeniedException _ -> "permission denied";
+      case FileAlreadyExistsException _ -> "a file of that name is in the way";
+      case FileSystemException e when e.getReason() != null -> e.getReason();
+      case EOFException e when e.getMessage() == null -> "the file is cut off";
+      default -> cause.getMessage() == null ? cause.toString() : cause.getMessage();
+    };
+  }
+}

@@ -1,0 +1,13 @@
+/** The {@code kiln} command. Being a module holds it to the library's exported API. */
+module dev.kiln.cli {
+  requires com.fasterxml.jackson.core;
+  requires com.twelvemonkeys.imageio.core;
+  requires dev.kiln;
+  requires info.picocli;
+  requires java.desktop;
+  requires me.tongfei.progressbar;
+  requires static org.jspecify;
+
+  opens dev.kiln.cli to
+      info.picocli;
+}
