@@ -204,6 +204,7 @@ public final class Launch {
   }
 
   private long enqueue(Queue queue) {
+    kernel.program.checkKernelsLive();
     if (ranges == null) {
       checkLocalMemory();
       ranges = Range.plan(kernel, global, local, offset);

@@ -3,73 +3,87 @@ package dev.kiln;
 import dev.kiln.source.Expansion;
 import dev.kiln.source.Source;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kernels built for one device. It lasts as long as its context, and building the same source there
- * again returns the same program. Thread-safe.
+ * Kernels built for one device. Thread-safe.
+ *
+ * <p>Each build returns a program of its own, but those of the same text and options share one
+ * compiled form, so building again costs no memory. A program lasts as long as its context; only
+ * code that goes through ever new sources needs to {@link #close} them earlier.
  */
-public final class Program {
+public final class Program implements AutoCloseable {
+  /** Where a build found the program. */
+  public enum Origin {
+    /** The driver compiled it. */
+    COMPILED,
+    /** It was loaded from the disk cache. */
+    DISK,
+    /** This process had built it already, or was building it. */
+    MEMORY
+  }
+
   final Context context;
   final BuiltProgram built;
-  private final String name;
-  private final @Nullable Expansion expansion;
-  private final Map<String, Kernel> kernels = new HashMap<>();
-  private @Nullable Boolean splittable;
 
-  private Program(Context context, BuiltProgram built, String name, @Nullable Expansion expansion) {
+  /** What was built, unless it was not OpenCL C. */
+  final @Nullable Source source;
+
+  final @Nullable Expansion expansion;
+  private final String name;
+  private final Origin origin;
+  private final OpenProgram shared;
+
+  /** Guarded by the scheduler. */
+  private boolean closed;
+
+  private Program(
+      Context context,
+      ProgramCache.Found found,
+      String name,
+      @Nullable Source source,
+      @Nullable Expansion expansion) {
     this.context = context;
-    this.built = built;
+    this.built = found.program();
+    this.origin = found.origin();
     this.name = name;
+    this.source = source;
     this.expansion = expansion;
+    this.shared = OpenProgram.hold(context.workspace, built);
   }
 
   static Program build(Context context, Source source) {
     Expansion expansion = source.expand();
     ProgramCache cache = context.workspace.driverContext.programs;
     return open(
-        context, source.name(), expansion, () -> cache.get(context.device(), source, expansion));
+        context,
+        source.name(),
+        source,
+        expansion,
+        () -> cache.get(context.device(), source, expansion));
   }
 
   static Kernel builtIn(Context context, String name) {
     ProgramCache cache = context.workspace.driverContext.programs;
-    return open(context, name, null, () -> cache.builtIn(context.device(), name)).kernel(name);
+    return open(context, name, null, null, () -> cache.builtIn(context.device(), name))
+        .kernel(name);
   }
 
   private static Program open(
-      Context context, String name, @Nullable Expansion expansion, Supplier<BuiltProgram> build) {
+      Context context,
+      String name,
+      @Nullable Source source,
+      @Nullable Expansion expansion,
+      Supplier<ProgramCache.Found> build) {
     Workspace workspace = context.workspace;
     workspace.enter();
     try {
       long start = System.nanoTime();
-      BuiltProgram built = build.get();
-      long nanos = System.nanoTime() - start;
-      Program program;
-      synchronized (workspace.scheduler) {
-        program = workspace.programs.get(built);
-        if (program != null) {
-          built.release();
-          return program;
-        }
-        program = new Program(context, built, name, expansion);
-        workspace.programs.put(built, program);
-        workspace.owned.add(program::release);
-      }
-      FlightEvents.build(name, context.device(), nanos);
-      if (workspace.scheduler.profiler != null) {
-        workspace.scheduler.profiler.report(
-            new Span(
-                context.device().uniqueName() + ": build",
-                Span.Kind.BUILD,
-                name,
-                "",
-                start,
-                nanos,
-                0));
+      var program = new Program(context, build.get(), name, source, expansion);
+      if (program.shared.announce()) {
+        program.report(start, System.nanoTime() - start);
       }
       return program;
     } finally {
@@ -77,7 +91,30 @@ public final class Program {
     }
   }
 
-  /** The kernel with this name. */
+  private void report(long start, long nanos) {
+    FlightEvents.build(name, context.device(), nanos);
+    Profiler profiler = context.workspace.scheduler.profiler;
+    if (profiler != null) {
+      String track = context.device().uniqueName() + ": build";
+      profiler.report(new Span(track, Span.Kind.BUILD, name, "", start, nanos, 0));
+    }
+  }
+
+  /** Where the build that returned this program found it. */
+  public Origin origin() {
+    return origin;
+  }
+
+  /** The device that it is built for. */
+  public Device device() {
+    return context.device();
+  }
+
+  /**
+   * The kernel with this name.
+   *
+   * @throws IllegalArgumentException listing the program's kernels, if it has no such one
+   */
   public Kernel kernel(String kernelName) {
     List<Parameter> parameters = built.signatures.get(kernelName);
     if (parameters == null) {
@@ -85,8 +122,13 @@ public final class Program {
           name + " has no kernel " + kernelName + "; it has " + built.signatures.keySet());
     }
     synchronized (context.workspace.scheduler) {
-      context.workspace.scheduler.checkOpen();
-      return kernels.computeIfAbsent(kernelName, _ -> new Kernel(this, kernelName, parameters));
+      checkOpen();
+      Kernel kernel = shared.kernels.get(kernelName);
+      if (kernel == null) {
+        kernel = new Kernel(this, kernelName, parameters);
+        shared.kernels.put(kernelName, kernel);
+      }
+      return kernel;
     }
   }
 
@@ -101,7 +143,22 @@ public final class Program {
 
   /** The compiler's warnings, at the user's own files and lines; empty if there were none. */
   public String log() {
-    return expansion == null ? "" : expansion.explain(built.rawLog);
+    return expansion == null ? built.rawLog.strip() : expansion.explain(built.rawLog);
+  }
+
+  /**
+   * Lets go of the program. Once all builds of it in this context are closed, its kernels are freed
+   * and launching them throws. Runs already queued complete. Closing again does nothing.
+   */
+  @Override
+  public void close() {
+    synchronized (context.workspace.scheduler) {
+      if (closed) {
+        return;
+      }
+      closed = true;
+    }
+    shared.letGo();
   }
 
   @Override
@@ -109,19 +166,32 @@ public final class Program {
     return name;
   }
 
+  /** Throws if the kernels have been freed. Call with the scheduler's lock. */
+  void checkKernelsLive() {
+    if (!shared.isHeld()) {
+      throw closedFailure();
+    }
+  }
+
   /** Whether a launch may be cut in two. Call with the scheduler's lock. */
   boolean isSplittable() {
-    if (splittable == null) {
-      splittable =
+    if (shared.splittable == null) {
+      shared.splittable =
           expansion != null
               && context.device().isAtLeast(1, 1)
               && LocalSizes.seesOnlyGlobalIds(expansion.text());
     }
-    return splittable;
+    return shared.splittable;
   }
 
-  private void release() {
-    kernels.values().forEach(Kernel::release);
-    built.release();
+  private void checkOpen() {
+    context.workspace.scheduler.checkOpen();
+    if (closed) {
+      throw closedFailure();
+    }
+  }
+
+  private IllegalStateException closedFailure() {
+    return new IllegalStateException("the program " + name + " is closed");
   }
 }

@@ -15,6 +15,9 @@ import java.util.function.Supplier;
  * and hold up no others. The least recently used programs go once nobody has them open.
  */
 final class ProgramCache {
+  /** A program, with a reference for the caller to release. */
+  record Found(BuiltProgram program, Program.Origin origin) {}
+
   private static final int KEPT = 256;
 
   private final DriverContext context;
@@ -25,32 +28,33 @@ final class ProgramCache {
     this.context = context;
   }
 
-  /** The program, with a reference for the caller to release. */
-  BuiltProgram get(Device device, Source source, Expansion expansion) {
+  Found get(Device device, Source source, Expansion expansion) {
     Supplier<BuiltProgram> build = () -> Compiler.compile(context, device, source, expansion);
     return expansion.cacheable()
         ? get(List.of(device, expansion.digest(), source.options().arguments()), build)
-        : Threads.callOnLargeStack("build", build);
+        : new Found(Threads.callOnLargeStack("build", build), Program.Origin.COMPILED);
   }
 
-  BuiltProgram builtIn(Device device, String name) {
+  Found builtIn(Device device, String name) {
     return get(List.of(device, name), () -> Compiler.builtIn(context, device, name));
   }
 
-  private BuiltProgram get(List<Object> key, Supplier<BuiltProgram> build) {
+  private Found get(List<Object> key, Supplier<BuiltProgram> build) {
     while (true) {
       CompletableFuture<BuiltProgram> entry;
+      Program.Origin origin = Program.Origin.MEMORY;
       synchronized (this) {
         entry = programs.get(key);
         if (entry == null || entry.isCompletedExceptionally()) {
           evict();
+          origin = Program.Origin.COMPILED;
           entry = Threads.startOnLargeStack("build", build);
           programs.put(key, entry);
         }
       }
       BuiltProgram program = Threads.join(entry);
       if (program.retain()) {
-        return program;
+        return new Found(program, origin);
       }
     }
   }

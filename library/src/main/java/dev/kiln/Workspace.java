@@ -32,7 +32,7 @@ final class Workspace {
   /** Guarded by the scheduler, like {@link #visitors}. */
   final Set<Owned> owned = new LinkedHashSet<>();
 
-  final Map<BuiltProgram, Program> programs = new HashMap<>();
+  final Map<BuiltProgram, OpenProgram> programs = new HashMap<>();
   final Set<Mapping> mappings = new LinkedHashSet<>();
   private int visitors;
 

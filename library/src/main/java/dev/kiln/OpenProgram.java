@@ -1,0 +1,77 @@
+package dev.kiln;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A built program in one context, with its kernels. The {@link Program}s that stand for it are only
+ * counted, so one that is never closed costs nothing. Guarded by the context's scheduler.
+ */
+final class OpenProgram implements Workspace.Owned {
+  final Map<String, Kernel> kernels = new HashMap<>();
+  @Nullable Boolean splittable;
+  private final Workspace workspace;
+  private final BuiltProgram built;
+  private long holders;
+  private boolean announced;
+
+  private OpenProgram(Workspace workspace, BuiltProgram built) {
+    this.workspace = workspace;
+    this.built = built;
+  }
+
+  /** Adds a holder, taking over the caller's reference to {@code built}. */
+  static OpenProgram hold(Workspace workspace, BuiltProgram built) {
+    synchronized (workspace.scheduler) {
+      OpenProgram open = workspace.programs.get(built);
+      if (open == null) {
+        open = new OpenProgram(workspace, built);
+        workspace.programs.put(built, open);
+        workspace.owned.add(open);
+      } else {
+        built.release();
+      }
+      open.holders++;
+      return open;
+    }
+  }
+
+  /** True once, so that observers hear of one build however often the program is asked for. */
+  boolean announce() {
+    synchronized (workspace.scheduler) {
+      boolean first = !announced;
+      announced = true;
+      return first;
+    }
+  }
+
+  boolean isHeld() {
+    return holders > 0;
+  }
+
+  /** Removes a holder. Call without the lock: a driver may make a release wait for its compiler. */
+  void letGo() {
+    synchronized (workspace.scheduler) {
+      if (--holders > 0 || workspace.scheduler.isClosed()) {
+        return;
+      }
+      workspace.programs.remove(built);
+      workspace.owned.remove(this);
+      workspace.enterEvenIfFailed();
+    }
+    try {
+      releaseWithContext();
+    } finally {
+      workspace.leave();
+    }
+  }
+
+  @Override
+  public void releaseWithContext() {
+    for (Kernel kernel : kernels.values()) {
+      kernel.release();
+    }
+    built.release();
+  }
+}
