@@ -9,6 +9,10 @@ import dev.kiln.internal.cl.Query;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** An OpenCL device. {@link Devices} lists them, and {@link Context#open} puts one to work. */
 public final class Device implements Engine {
@@ -16,6 +20,7 @@ public final class Device implements Engine {
   private final Platform platform;
   private final long handle;
   private final Capabilities capabilities;
+  private final Map<List<Object>, Set<ImageFormat>> imageFormats = new ConcurrentHashMap<>();
 
   Device(Platform platform, long handle, Capabilities capabilities) {
     this.driver = platform.driver;
@@ -37,6 +42,15 @@ public final class Device implements Engine {
   /** What the device is and can do. */
   public Capabilities capabilities() {
     return capabilities;
+  }
+
+  /**
+   * The formats that images of 2 or 3 dimensions can have, if kernels use them in this way. The
+   * first call makes the driver's context, which can take 100 ms.
+   */
+  public Set<ImageFormat> imageFormats(int dimensions, Access access) {
+    return imageFormats.computeIfAbsent(
+        List.of(dimensions, access), _ -> ImageFormats.read(this, dimensions, access));
   }
 
   /** The {@code cl_device_id}, for other OpenCL bindings. */

@@ -68,7 +68,7 @@ final class Discovery {
       for (long device :
           list(platform.driver, empty, Call.GET_DEVICE_IDS, handle, Cl.DEVICE_TYPE_ALL)) {
         var info = new Query(platform.driver, Call.GET_DEVICE_INFO, device);
-        devices.add(new Device(platform, device, Capabilities.read(info)));
+        devices.add(new Device(platform, device, CapabilityReader.read(info, Overrides.NONE)));
       }
     }
   }

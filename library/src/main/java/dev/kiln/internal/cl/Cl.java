@@ -21,6 +21,9 @@ public final class Cl {
   public static final int PLATFORM_VERSION = 0x0901;
   public static final int PLATFORM_NAME = 0x0902;
   public static final int PLATFORM_VENDOR = 0x0903;
+  public static final int PLATFORM_PROFILE = 0x0900;
+  public static final int PLATFORM_EXTENSIONS = 0x0904;
+  public static final int PLATFORM_EXTENSIONS_WITH_VERSION = 0x0907;
 
   // Devices
   public static final int DEVICE_TYPE_CPU = 1 << 1;
@@ -48,6 +51,53 @@ public final class Cl {
   public static final int DEVICE_EXTENSIONS = 0x1030;
   public static final int DEVICE_HOST_UNIFIED_MEMORY = 0x1035;
   public static final int DEVICE_BUILT_IN_KERNELS = 0x103F;
+  public static final int DEVICE_VENDOR_ID = 0x1001;
+  public static final int DEVICE_PREFERRED_VECTOR_WIDTH_FLOAT = 0x100A;
+  public static final int DEVICE_MAX_CLOCK_FREQUENCY = 0x100C;
+  public static final int DEVICE_MAX_READ_IMAGE_ARGS = 0x100E;
+  public static final int DEVICE_MAX_WRITE_IMAGE_ARGS = 0x100F;
+  public static final int DEVICE_IMAGE2D_MAX_WIDTH = 0x1011;
+  public static final int DEVICE_IMAGE2D_MAX_HEIGHT = 0x1012;
+  public static final int DEVICE_IMAGE3D_MAX_WIDTH = 0x1013;
+  public static final int DEVICE_IMAGE3D_MAX_HEIGHT = 0x1014;
+  public static final int DEVICE_IMAGE3D_MAX_DEPTH = 0x1015;
+  public static final int DEVICE_IMAGE_SUPPORT = 0x1016;
+  public static final int DEVICE_MAX_PARAMETER_SIZE = 0x1017;
+  public static final int DEVICE_MAX_SAMPLERS = 0x1018;
+  public static final int DEVICE_SINGLE_FP_CONFIG = 0x101B;
+  public static final int DEVICE_GLOBAL_MEM_CACHELINE_SIZE = 0x101D;
+  public static final int DEVICE_GLOBAL_MEM_CACHE_SIZE = 0x101E;
+  public static final int DEVICE_MAX_CONSTANT_ARGS = 0x1021;
+  public static final int DEVICE_LOCAL_MEM_TYPE = 0x1022;
+  public static final int DEVICE_PROFILE = 0x102E;
+  public static final int DEVICE_DOUBLE_FP_CONFIG = 0x1032;
+  public static final int DEVICE_HALF_FP_CONFIG = 0x1033;
+  public static final int DEVICE_OPENCL_C_VERSION = 0x103D;
+  public static final int DEVICE_LINKER_AVAILABLE = 0x103E;
+  public static final int DEVICE_IMAGE_MAX_BUFFER_SIZE = 0x1040;
+  public static final int DEVICE_IMAGE_MAX_ARRAY_SIZE = 0x1041;
+  public static final int DEVICE_PARTITION_MAX_SUB_DEVICES = 0x1043;
+  public static final int DEVICE_PARTITION_PROPERTIES = 0x1044;
+  public static final int DEVICE_PRINTF_BUFFER_SIZE = 0x1049;
+  public static final int DEVICE_MAX_READ_WRITE_IMAGE_ARGS = 0x104C;
+  public static final int DEVICE_SVM_CAPABILITIES = 0x1053;
+  public static final int DEVICE_IL_VERSION = 0x105B;
+  public static final int DEVICE_MAX_NUM_SUB_GROUPS = 0x105C;
+  public static final int DEVICE_EXTENSIONS_WITH_VERSION = 0x1060;
+  public static final int DEVICE_ATOMIC_MEMORY_CAPABILITIES = 0x1063;
+  public static final int DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065;
+  public static final int DEVICE_OPENCL_C_ALL_VERSIONS = 0x1066;
+  public static final int DEVICE_UUID_KHR = 0x106A;
+  public static final int DEVICE_OPENCL_C_FEATURES = 0x106F;
+  public static final int DEVICE_PARTITION_EQUALLY = 0x1086;
+  public static final int DEVICE_PARTITION_BY_COUNTS = 0x1087;
+  public static final int DEVICE_PARTITION_BY_AFFINITY_DOMAIN = 0x1088;
+  public static final int DEVICE_WARP_SIZE_NV = 0x4003;
+  public static final int DEVICE_TOPOLOGY_AMD = 0x4037;
+  public static final int DEVICE_WAVEFRONT_WIDTH_AMD = 0x4043;
+  public static final int DEVICE_SUB_GROUP_SIZES_INTEL = 0x4108;
+  public static final int DEVICE_PCI_BUS_INFO_KHR = 0x410F;
+  public static final int LOCAL = 0x1;
 
   // Contexts and queues
   public static final int CONTEXT_PLATFORM = 0x1084;
@@ -55,6 +105,10 @@ public final class Cl {
 
   // Memory
   public static final int MEM_READ_WRITE = 1 << 0;
+  public static final int MEM_WRITE_ONLY = 1 << 1;
+  public static final int MEM_READ_ONLY = 1 << 2;
+  public static final int MEM_OBJECT_IMAGE2D = 0x10F1;
+  public static final int MEM_OBJECT_IMAGE3D = 0x10F2;
   public static final int MEM_USE_HOST_PTR = 1 << 3;
   public static final int MEM_ALLOC_HOST_PTR = 1 << 4;
   public static final int MEM_SIZE = 0x1102;
