@@ -9,11 +9,20 @@ install_tool() {
   prefix=$tools/$1.files
   rm -rf "$prefix" "${tools:?}/$1"
   if install_from_conda "$3" || unpack_from_debian "$4"; then
+    trust_system_certificates
     ln -s "$1.files" "$tools/$1"
   else
     rm -rf "$prefix"
     return 1
   fi
+}
+
+# Like the system's own JDKs, so that Maven works wherever they do, such as behind a company's proxy.
+trust_system_certificates() {
+  [ -d "$prefix/lib/jvm/lib/security" ] || return 0
+  for store in /etc/ssl/certs/java/cacerts /etc/pki/java/cacerts; do
+    [ ! -r "$store" ] || ln -sf "$store" "$prefix/lib/jvm/lib/security/cacerts"
+  done
 }
 
 install_from_conda() {
