@@ -1,0 +1,55 @@
+package dev.kiln.bench;
+
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The {@code bench} command. */
+public final class Bench {
+  /** Some related comparisons. Each checks the outputs that it times. */
+  interface Group {
+    void run(Run run) throws Exception;
+  }
+
+  private Bench() {}
+
+  private static Map<String, Group> groups() {
+    Map<String, Group> groups = new LinkedHashMap<>();
+    groups.put("frames", FramesGroup::run);
+    groups.put("transfer", TransferGroup::run);
+    groups.put("launch", LaunchGroup::run);
+    groups.put("pipeline", PipelineGroup::run);
+    return groups;
+  }
+
+  /** Runs the named groups, or all. A missed target is reported, and is no error. */
+  public static void main(String[] arguments) throws Exception {
+    Map<String, Group> groups = groups();
+    List<Group> chosen = new ArrayList<>();
+    boolean quick = false;
+    boolean json = false;
+    String device = "";
+    for (Iterator<String> it = List.of(arguments).iterator(); it.hasNext(); ) {
+      String argument = it.next();
+      Group group = groups.get(argument);
+      if (group != null) {
+        chosen.add(group);
+      } else if (argument.equals("--quick")) {
+        quick = true;
+      } else if (argument.equals("--json")) {
+        json = true;
+      } else if (argument.equals("--device") && it.hasNext()) {
+        device = it.next();
+      } else {
+        System.err.println("usage: bench [--quick] [--json] [--device D] " + groups.keySet());
+        System.exit(2);
+      }
+    }
+    var run = new Run(quick, json, device);
+    for (Group group : chosen.isEmpty() ? groups.values() : chosen) {
+      group.run(run);
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.kiln.bench;
+
+import dev.kiln.Device;
+import java.util.ArrayList;
+import java.util.List;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.Sizeof;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_context;
+import org.jocl.cl_device_id;
+import org.jocl.cl_kernel;
+import org.jocl.cl_mem;
+import org.jocl.cl_platform_id;
+import org.jocl.cl_program;
+
+/** A JOCL context and queue on one of Kiln's devices, with what was created in it. */
+final class Jocl implements AutoCloseable {
+  final cl_device_id device;
+  final cl_context context;
+  final cl_command_queue queue;
+  private final List<Runnable> releases = new ArrayList<>();
+
+  @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
+  Jocl(Device kilnDevice) {
+    device = find(kilnDevice);
+    CL.setExceptionsEnabled(true);
+    context = CL.clCreateContext(null, 1, new cl_device_id[] {device}, null, null, null);
+    queue = CL.clCreateCommandQueue(context, device, 0, null);
+  }
+
+  private static cl_device_id find(Device wanted) {
+    CL.setExceptionsEnabled(false); // A platform may have no devices.
+    var platforms = new cl_platform_id[16];
+    int[] count = new int[1];
+    CL.clGetPlatformIDs(platforms.length, platforms, count);
+    for (int p = 0; p < count[0]; p++) {
+      var devices = new cl_device_id[16];
+      int[] found = new int[1];
+      CL.clGetDeviceIDs(platforms[p], CL.CL_DEVICE_TYPE_ALL, devices.length, devices, found);
+      for (int d = 0; d < found[0]; d++) {
+        if (devices[d].getNativePointer() == wanted.handle()) {
+          return devices[d];
+        }
+      }
+    }
+    throw new IllegalStateException("JOCL does not see " + wanted);
+  }
+
+  cl_mem buffer(long flags, long bytes) {
+    cl_mem memory = CL.clCreateBuffer(context, flags, bytes, null, null);
+    releases.add(() -> CL.clReleaseMemObject(memory));
+    return memory;
+  }
+
+  cl_mem buffer(long bytes) {
+    return buffer(CL.CL_MEM_READ_WRITE, bytes);
+  }
+
+  /** A kernel with its arguments set: buffers, ints and floats. */
+  cl_kernel kernel(String source, String name, Object... arguments) {
+    cl_program program =
+        CL.clCreateProgramWithSource(context, 1, new String[] {source}, null, null);
+    CL.clBuildProgram(program, 0, null, null, null, null);
+    cl_kernel kernel = CL.clCreateKernel(program, name, null);
+    CL.clReleaseProgram(program);
+    releases.add(() -> CL.clReleaseKernel(kernel));
+    for (int i = 0; i < arguments.length; i++) {
+      switch (arguments[i]) {
+        case cl_mem memory -> CL.clSetKernelArg(kernel, i, Sizeof.cl_mem, Pointer.to(memory));
+        case Float value ->
+            CL.clSetKernelArg(kernel, i, Sizeof.cl_float, Pointer.to(new float[] {value}));
+        case Object value ->
+            CL.clSetKernelArg(kernel, i, Sizeof.cl_int, Pointer.to(new int[] {(Integer) value}));
+      }
+    }
+    return kernel;
+  }
+
+  void write(cl_mem memory, Pointer from, long bytes) {
+    CL.clEnqueueWriteBuffer(queue, memory, true, 0, bytes, from, 0, null, null);
+  }
+
+  void read(cl_mem memory, Pointer to, long bytes) {
+    CL.clEnqueueReadBuffer(queue, memory, true, 0, bytes, to, 0, null, null);
+  }
+
+  /** Launches with the driver's choice of local size. */
+  void launch(cl_kernel kernel, long... global) {
+    CL.clEnqueueNDRangeKernel(queue, kernel, global.length, null, global, null, 0, null, null);
+  }
+
+  @Override
+  public void close() {
+    CL.clFinish(queue);
+    releases.forEach(Runnable::run);
+    CL.clReleaseCommandQueue(queue);
+    CL.clReleaseContext(context);
+  }
+}
