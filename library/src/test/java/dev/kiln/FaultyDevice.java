@@ -1,0 +1,17 @@
+package dev.kiln;
+
+import dev.kiln.internal.cl.FaultyDriver;
+
+/** A real device whose driver calls pass through a {@link FaultyDriver}. */
+public record FaultyDevice(Device device, FaultyDriver driver) {
+  public static FaultyDevice around(Device real) {
+    var driver = new FaultyDriver(real.driver);
+    var platform = new Platform(driver.driver(), real.platform().handle);
+    return new FaultyDevice(new Device(platform, real.handle(), real.capabilities()), driver);
+  }
+
+  /** Lets go of what the process keeps for the device, so that any reference left is a leak. */
+  public void forget() {
+    DriverContext.retireAllOn(device);
+  }
+}
