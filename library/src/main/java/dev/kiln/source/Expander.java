@@ -1,6 +1,7 @@
 package dev.kiln.source;
 
 import dev.kiln.source.Scanner.Mention;
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * is certain, and otherwise becomes an {@code #error} that only fires if the driver gets there.
  *
  * <p>The one guess is that no driver predefines a header's include guard. Wherever a header is left
- * out, an {@code #error} stands watch, so a wrong guess fails the build and never changes it.
+ * out, an {@code #error} stands watch, so that a wrong guess is reported.
  */
 final class Expander {
   private static final int MAX_DEPTH = 200;
@@ -51,8 +52,11 @@ final class Expander {
     var inputs = new Inputs(recipe.frozen());
     SourceFile root = inputs.read(recipe.root());
     if (root == null) {
-      String kind = recipe.root() instanceof ResourceLocation ? "resource" : "file";
-      throw new SourceException(recipe.root().name() + ": no such " + kind);
+      String problem = "no such resource";
+      if (recipe.root() instanceof FileLocation file) {
+        problem = Files.exists(file.path()) ? "not a regular file" : "no such file";
+      }
+      throw new SourceException(recipe.root().name() + ": " + problem);
     }
     var expander = new Expander(recipe, inputs, Set.of());
     expander.run(root);
@@ -205,9 +209,8 @@ final class Expander {
   }
 
   private void presumeGuard(Outline outline) {
-    String guard = outline.guard;
-    if (guard != null && !guard.startsWith("cl_") && !guard.startsWith("__opencl_c_")) {
-      conditions.assumeNotPredefined(guard);
+    if (outline.guard != null) {
+      conditions.assumeNotPredefined(outline.guard);
     }
   }
 

@@ -74,7 +74,8 @@ record FileLocation(Path path) implements Location {
         known = new SourceFile(name(), real, path.toAbsolutePath(), text);
         READ.put(path, known, text.length());
       }
-      known.setStatus(status);
+      // A link that was turned meanwhile may turn back, and its old status with it.
+      known.setStatus(Objects.equals(status, settledStatus()) ? status : null);
       return known;
     } catch (IOException e) {
       String reason = e instanceof AccessDeniedException ? "permission denied" : e.toString();

@@ -7,6 +7,24 @@ import org.jspecify.annotations.Nullable;
 
 /** What is true of a file wherever it is included: its directives, in balance, and its guard. */
 final class Outline {
+  /** A program that defines one of these when it is absent is filling in for the driver. */
+  private static final List<String> DRIVER_PREFIXES =
+      List.of(
+          "cl_",
+          "__opencl_c_",
+          "__OPENCL_VERSION",
+          "__OPENCL_C_VERSION",
+          "CL_VERSION_",
+          "FP_FAST_FMA",
+          "__ENDIAN_LITTLE",
+          "__IMAGE_SUPPORT",
+          "__FAST_RELAXED_MATH",
+          "__EMBEDDED_PROFILE",
+          "__NV_CL_",
+          "__AMDGCN",
+          "__SPIR",
+          "__clang");
+
   final List<Directive> directives;
   final Set<Scanner.Mention> mentions;
   final int lineCount;
@@ -14,7 +32,7 @@ final class Outline {
   /** The macro that the first conditional tests for absence and then defines with no real value. */
   final @Nullable String guard;
 
-  /** Whether the file adds nothing while its guard is defined. */
+  /** Whether the first branch is the whole file, which then adds nothing once guarded. */
   final boolean whollyGuarded;
 
   Outline(String name, String text) {
@@ -44,12 +62,11 @@ final class Outline {
       Directive last = open.pop();
       throw new SourceException(name, last.line(), "#" + last.name() + " has no #endif");
     }
-    guard = first < 0 ? null : guardAt(first);
     whollyGuarded =
-        guard != null
-            && endOfFirst != null
+        endOfFirst != null
             && directives.get(first).line() == scanner.firstUsedLine
             && endOfFirst.line() == scanner.lastUsedLine;
+    guard = first < 0 ? null : guardAt(first);
   }
 
   private @Nullable String guardAt(int index) {
@@ -59,15 +76,25 @@ final class Outline {
       String bare = test.body().replace(" ", "").replace("(", "").replace(")", "");
       macro = test.name().equals("if") && bare.startsWith("!defined") ? bare.substring(8) : "";
     }
-    int depth = 1;
-    for (int i = index + 1; depth > 0 && !macro.isEmpty(); i++) {
-      Directive next = directives.get(i);
-      if (depth == 1 && next.name().equals("define") && next.subject().equals(macro)) {
-        String value = next.body().substring(macro.length()).strip();
-        return value.isEmpty() || value.equals("1") || value.equals(macro) ? macro : null;
+    for (String prefix : DRIVER_PREFIXES) {
+      if (macro.startsWith(prefix)) {
+        return null;
       }
+    }
+    boolean defines = false;
+    boolean includes = false;
+    for (int i = index + 1, depth = 1; depth > 0; i++) {
+      Directive next = directives.get(i);
+      if (depth == 1 && next.continuesGroup()) {
+        break;
+      } else if (depth == 1 && next.name().equals("define") && next.subject().equals(macro)) {
+        String value = next.body().substring(macro.length()).strip();
+        defines = value.isEmpty() || value.equals("1") || value.equals(macro);
+      }
+      includes |= next.name().startsWith("include");
       depth += next.opensGroup() ? 1 : next.closesGroup() ? -1 : 0;
     }
-    return null;
+    // Any other such group is more likely to supply a default than to guard a header.
+    return defines && (whollyGuarded || includes) ? macro : null;
   }
 }

@@ -6,6 +6,7 @@ import java.lang.module.ModuleReader;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.net.URLConnection;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Optional;
@@ -66,14 +67,15 @@ final class ResourceLocation implements Location {
     try {
       URL url = find(name);
       if (url == null) {
-        URL home = find(owner.getName().replace('.', '/') + ".class");
-        missingForGood = home != null && !isFile(home);
+        missingForGood = onlyArchives();
         return null;
       }
       if (isFile(url)) {
         return new FileLocation(Path.of(url.toURI())).read(null);
       }
-      try (InputStream in = url.openStream()) {
+      URLConnection connection = url.openConnection();
+      connection.setUseCaches(false); // the JDK's cache keeps a jar open, even once it is replaced
+      try (InputStream in = connection.getInputStream()) {
         return new SourceFile(name, this, null, SourceFile.readText(name, in));
       }
     } catch (IOException | URISyntaxException e) {
@@ -81,8 +83,15 @@ final class ResourceLocation implements Location {
     }
   }
 
-  private static boolean isFile(URL url) {
-    return url.getProtocol().equals("file");
+  /** Whether the owner's resources include no folder, in which a new one could appear. */
+  private boolean onlyArchives() throws IOException {
+    ClassLoader loader = owner.getClassLoader();
+    return !isFile(find(owner.getName().replace('.', '/') + ".class"))
+        && (loader == null || !isFile(loader.getResource("")));
+  }
+
+  private static boolean isFile(@Nullable URL url) {
+    return url != null && url.getProtocol().equals("file");
   }
 
   private @Nullable URL find(String resource) throws IOException {

@@ -59,6 +59,9 @@ class DifferentialTest {
         "#define H \"x.h\"\n#pragma push_macro(\"H\")\n#undef H\n#pragma pop_macro(\"H\")\n#include H",
         "#if -1 > 0u && (1 ? -1 : 0u) > 0 && 010 == 8 && (0 && 1 / 0) == 0 && -8 >> 1 == -4\n"
             + "#include \"x.h\"\n#endif",
+        "#ifndef __OPENCL_VERSION__\n#define __OPENCL_VERSION__\n#include <host.h>\n#else\n"
+            + "#include \"x.h\"\n#endif",
+        "#ifndef EXT\n#define EXT 1\n#define EMULATED\n#endif\n#ifndef EMULATED\n#include <x.h>\n#endif",
         "#include \"splice.h\"\n__LINE__ after",
       })
   void idioms(String text) throws Exception {

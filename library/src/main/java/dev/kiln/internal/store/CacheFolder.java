@@ -1,5 +1,6 @@
 package dev.kiln.internal.store;
 
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Properties;
@@ -9,6 +10,20 @@ final class CacheFolder {
   private CacheFolder() {}
 
   static Path locate(Properties properties, Map<String, String> environment) {
+    try {
+      return preferred(properties, environment);
+    } catch (InvalidPathException e) {
+      // Under the C locale a JVM cannot name a home folder such as /home/zoë.
+      return temporary(properties);
+    }
+  }
+
+  private static Path temporary(Properties properties) {
+    String user = properties.getProperty("user.name", "").replaceAll("\\W", "_");
+    return Path.of(properties.getProperty("java.io.tmpdir", ""), "kiln-" + user);
+  }
+
+  private static Path preferred(Properties properties, Map<String, String> environment) {
     String chosen = properties.getProperty("kiln.cache.dir", "");
     if (chosen.isEmpty()) {
       chosen = environment.getOrDefault("KILN_CACHE_DIR", "");
@@ -25,8 +40,7 @@ final class CacheFolder {
         home = Path.of(properties.getProperty("user.home", ""));
       }
       if (!home.isAbsolute()) {
-        String user = properties.getProperty("user.name", "");
-        return Path.of(properties.getProperty("java.io.tmpdir", ""), "kiln-" + user);
+        return temporary(properties);
       }
       String unixFolder = system.startsWith("Mac") ? "Library/Caches" : ".cache";
       base = home.resolve(windows ? "AppData/Local" : unixFolder);

@@ -145,8 +145,12 @@ public final class Store {
     String unique = HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     Path partial = folder.resolve(PARTIAL_FOLDER).resolve(unique + PARTIAL_SUFFIX);
     try {
+      PrivateFiles.createFolders(root);
+      if (occupied(bytes.length) > pruneTarget() || !PrivateFiles.hasTrustedOwner(root)) {
+        return false;
+      }
       PrivateFiles.createFolders(folder);
-      if (occupied(bytes.length) > pruneTarget() || !isTrusted()) {
+      if (!PrivateFiles.hasTrustedOwner(folder)) {
         return false;
       }
       PrivateFiles.createFolders(folder.resolve(PARTIAL_FOLDER));
