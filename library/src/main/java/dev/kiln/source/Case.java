@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class Case {
-  private static final int MAX_CASES = 1024;
+  private static final int MAX_CASES = 256;
   private static final List<String> VERSIONS =
       List.of("100", "110", "120", "200", "210", "220", "300", "310");
 

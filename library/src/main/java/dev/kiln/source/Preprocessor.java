@@ -22,7 +22,7 @@ final class Preprocessor {
   /** Beyond this many pending evaluations, earlier branches are decided in order instead. */
   private static final int MAX_RECURSION = 8;
 
-  private static final int MAX_TOKENS = 4_000_000;
+  private static final int MAX_TOKENS = 1_000_000;
 
   /** A {@code #define}, an {@code #undef}, or a return to the state at an earlier time. */
   static final class Change {
