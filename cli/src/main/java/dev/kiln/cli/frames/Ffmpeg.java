@@ -6,12 +6,14 @@ import dev.kiln.cli.io.Children;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.channels.ReadableByteChannel;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 
 /** One run of ffmpeg that decodes the first video stream of a local file to a pipe. */
-final class Ffmpeg implements AutoCloseable {
+final class Ffmpeg implements ReadableByteChannel {
   /** Playlists and numbered patterns would open other files, and text would be drawn as video. */
   static final String CONTAINERS =
       "mov,matroska,avi,mpegts,mpeg,mpegvideo,flv,asf,ogg,gif,apng,h264,hevc,m4v,mjpeg,jpeg_pipe,"
@@ -19,9 +21,11 @@ final class Ffmpeg implements AutoCloseable {
 
   private static final int MAX_COMPLAINT_BYTES = 4096;
 
+  private final byte[] chunk = new byte[1 << 16];
   private final Process process;
   private final Thread listener;
   private volatile String complaints = "";
+  private boolean open = true;
 
   Ffmpeg(Path file, String... outputOptions) throws IOException {
     var command = new ArrayList<>(List.of("ffmpeg", "-nostdin", "-loglevel", "error", "-xerror"));
@@ -56,6 +60,19 @@ final class Ffmpeg implements AutoCloseable {
     return process.getInputStream();
   }
 
+  /** Takes a whole pipeful at a time, where the JDK's adapter for streams would take 8 KiB. */
+  @Override
+  public int read(ByteBuffer into) throws IOException {
+    int read = output().read(chunk, 0, Math.min(chunk.length, into.remaining()));
+    into.put(chunk, 0, Math.max(read, 0));
+    return read;
+  }
+
+  @Override
+  public boolean isOpen() {
+    return open;
+  }
+
   /** Waits for the end of a run whose output has all been read. Returns "" if it had no errors. */
   String awaitErrors() throws IOException {
     try {
@@ -70,6 +87,7 @@ final class Ffmpeg implements AutoCloseable {
 
   @Override
   public void close() {
+    open = false;
     process.destroyForcibly();
   }
 }

@@ -5,7 +5,6 @@ import dev.kiln.cli.image.NetpbmHeader;
 import java.io.DataInputStream;
 import java.io.EOFException;
 import java.io.IOException;
-import java.nio.channels.Channels;
 import java.nio.file.Path;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,7 +27,7 @@ record VideoSource(Path file) implements FrameSource {
         };
     try (var ffmpeg = new Ffmpeg(file, "-vf", onlyOf(size), "-pix_fmt", layout, "-f", "rawvideo")) {
       try {
-        RawFrames.feed(Channels.newChannel(ffmpeg.output()), sink);
+        RawFrames.feed(ffmpeg, sink);
       } catch (EOFException cutOff) {
         requireSuccess(ffmpeg, size);
         throw cutOff;
