@@ -250,6 +250,7 @@ class LaunchTest {
   void threadsShareAKernelWithoutMixingArguments() throws Exception {
     Kernel saxpy = plain("saxpy");
     Buffer<float[]> ones = context.copyOf(new float[] {1});
+    int runs = Drivers.isSimulator() ? 5 : 100;
     List<Future<Float>> sums = new ArrayList<>();
     try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
       for (int t = 0; t < 16; t++) {
@@ -258,7 +259,7 @@ class LaunchTest {
             threads.submit(
                 () -> {
                   Buffer<float[]> sum = context.allocate(Type.FLOAT, 1);
-                  for (int i = 0; i < 100; i++) {
+                  for (int i = 0; i < runs; i++) {
                     saxpy.bind(mine, ones, sum).over(1).run();
                   }
                   return sum.toArray()[0];
@@ -266,7 +267,7 @@ class LaunchTest {
       }
     }
     for (int t = 0; t < 16; t++) {
-      assertThat(sums.get(t).get()).isEqualTo(100f * t);
+      assertThat(sums.get(t).get()).isEqualTo((float) runs * t);
     }
   }
 

@@ -34,14 +34,14 @@ kernel void halve_and_count(global const uchar* frame, uint width, uint threshol
   local uint group;
   uint stride = width * CHANNELS, columns = width / 2;
   global const uchar* top = frame + 2 * get_group_id(0) * stride;
-  int8 lanes = 0;
+  uint8 lanes = 0;
   FOR_SHARE(block, 0, BLOCKS(columns)) {
     uint16 upper = vload16(block, (global const uint*)top);
     uint16 lower = vload16(block, (global const uint*)(top + stride));
-    // A true comparison is -1 in each lane.
-    lanes -= BLOCK_SUMS(upper, lower, RED_SHIFT, 0xffu) > 4 * threshold + 3;
+    // The sign bit of the difference: Oclgrind adds up vector comparisons wrongly.
+    lanes += (4 * threshold + 3 - BLOCK_SUMS(upper, lower, RED_SHIFT, 0xffu)) >> 31;
   }
-  int4 four = lanes.lo + lanes.hi;
+  uint4 four = lanes.lo + lanes.hi;
   uint mine = four.x + four.y + four.z + four.w;
   FOR_SHARE(x, 8 * BLOCKS(columns), columns) {
     mine += mean(top + 2 * x * CHANNELS + RED, stride) > threshold;

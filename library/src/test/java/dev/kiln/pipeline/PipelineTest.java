@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.kiln.BuildException;
 import dev.kiln.Device;
@@ -254,6 +255,7 @@ class PipelineTest {
 
   @Test
   void aMuchSlowerEngineGetsFewItemsOfASpreadStage() {
+    assumeFalse(Drivers.isSimulator(), "a simulator is slow too");
     var onJava = new AtomicInteger();
     Stage stage =
         affineOnDevices("double", in, out, 2, 0)

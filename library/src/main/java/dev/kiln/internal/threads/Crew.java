@@ -66,9 +66,12 @@ public final class Crew {
    * is confined to it, and it is busy until then.
    */
   public static MemorySegment lend(MemorySegment memory) {
+    if (!memory.scope().isAlive()) {
+      throw new IllegalStateException("the memory's arena is closed");
+    }
     boolean confinedToCaller =
         memory.isAccessibleBy(Thread.currentThread()) && !memory.isAccessibleBy(Helpers.STRANGER);
-    if (!confinedToCaller || !memory.scope().isAlive()) {
+    if (!confinedToCaller) {
       return memory;
     }
     MemorySegment view = MemorySegment.ofAddress(memory.address()).reinterpret(memory.byteSize());
