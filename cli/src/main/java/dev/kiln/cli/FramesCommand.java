@@ -1,5 +1,6 @@
 package dev.kiln.cli;
 
+import dev.kiln.Engine;
 import dev.kiln.cli.frames.FramesJob;
 import dev.kiln.cli.frames.Inputs;
 import dev.kiln.cli.image.ImageSize;
@@ -12,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -46,6 +48,18 @@ final class FramesCommand implements Subcommand {
 
   @Mixin DeviceOption device = new DeviceOption();
 
+  @Option(
+      names = "--count-device",
+      paramLabel = "D",
+      description = "Count on another device; auto measures which is fastest. Default: --device.")
+  @Nullable String countDevice;
+
+  @Option(names = "--stats", description = "Say where the time went.")
+  boolean stats;
+
+  @Option(names = "--trace", paramLabel = "FILE", description = "Write a timeline for Perfetto.")
+  @Nullable Path trace;
+
   @Option(names = "--save", paramLabel = "DIR", description = "Write the halved frames as PNG.")
   @Nullable Path save;
 
@@ -58,7 +72,27 @@ final class FramesCommand implements Subcommand {
       throw CommandFailure.badInput("--threshold is " + threshold + ", but must be 0 to 255");
     }
     var sources = new Inputs(inputs, session.in(), size == null ? null : parseSize(size), format);
-    new FramesJob(sources, device.engine(session), threshold, save, json).run(session);
+    Engine engine = device.engine(session);
+    UnaryOperator<RedCounter.Builder> counting = counting();
+    new FramesJob(
+            sources,
+            frame -> counting.apply(RedCounter.builder(frame).threshold(threshold).on(engine)),
+            save,
+            trace,
+            stats,
+            json)
+        .run(session);
+  }
+
+  private UnaryOperator<RedCounter.Builder> counting() {
+    if (countDevice == null) {
+      return builder -> builder;
+    }
+    if (countDevice.equalsIgnoreCase("auto")) {
+      return RedCounter.Builder::countWhereFastest;
+    }
+    Engine engine = DeviceOption.resolve("--count-device", countDevice);
+    return builder -> builder.countOn(engine);
   }
 
   private static ImageSize parseSize(String text) {

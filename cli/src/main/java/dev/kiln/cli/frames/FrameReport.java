@@ -4,6 +4,7 @@ import dev.kiln.cli.io.Progress;
 import dev.kiln.cli.io.Session;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** Prints a line for each frame and a summary, and moves the progress bar. */
 final class FrameReport implements AutoCloseable {
@@ -48,10 +49,13 @@ final class FrameReport implements AutoCloseable {
   }
 
   /** Prints the summary of a job that has finished and whose report is closed. */
-  void summarise(List<String> devices) {
+  void summarise(List<String> devices, @Nullable StatisticsReport statistics) {
     double seconds = (System.nanoTime() - started) / 1e9;
     if (!json) {
       session.out().line(summary(seconds, devices));
+      if (statistics != null) {
+        statistics.print(session.out());
+      }
       return;
     }
     session
@@ -65,18 +69,21 @@ final class FrameReport implements AutoCloseable {
                 fields.writeString(device);
               }
               fields.writeEndArray();
+              if (statistics != null) {
+                statistics.writeTo(fields);
+              }
             });
   }
 
   private String summary(double seconds, List<String> devices) {
     return String.format(
         Locale.ROOT,
-        "%d %s in %.3f s (%.0f frames/s) on %s",
+        "%d %s in %.3f s (%.0f frames/s)%s",
         frames,
         frames == 1 ? "frame" : "frames",
         seconds,
         frames / seconds,
-        String.join(" and ", devices));
+        devices.isEmpty() ? "" : " on " + String.join(" and ", devices));
   }
 
   @Override

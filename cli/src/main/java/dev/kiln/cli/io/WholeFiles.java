@@ -12,11 +12,15 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class WholeFiles {
   private WholeFiles() {}
 
+  /** A name to write under. Files.createTempFile would make the result private to its owner. */
+  static Path partialFor(Path file) {
+    return file.resolveSibling(
+        ".kiln-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".part");
+  }
+
   /** Creates or replaces {@code file}. A link of that name is replaced, not written through. */
   public static void write(Path file, byte[] content) throws IOException {
-    // Files.createTempFile would make the result private to its owner, whatever the umask.
-    String unique = Long.toHexString(ThreadLocalRandom.current().nextLong());
-    Path partial = file.resolveSibling(".kiln-" + unique + ".part");
+    Path partial = partialFor(file);
     try {
       Files.write(partial, content, CREATE_NEW);
       Files.move(partial, file, ATOMIC_MOVE);

@@ -1,0 +1,62 @@
+package dev.kiln.cli.frames;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.kiln.cli.io.Output;
+import dev.kiln.pipeline.Statistics;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Locale;
+
+/** Where the time went, for {@code --stats}. Steps are in milliseconds for each frame. */
+record StatisticsReport(Statistics statistics) {
+  void print(Output out) {
+    for (Statistics.Step step : statistics.steps()) {
+      out.line(
+          String.format(
+              Locale.ROOT, "%9.3f ms  %-30s %s", perFrame(step), step.name(), step.track()));
+    }
+    Statistics.Latency latency = statistics.latency();
+    out.line(
+        String.format(
+            Locale.ROOT,
+            "latency: median %.3f ms, 90%% %.3f ms, 99%% %.3f ms, max %.3f ms",
+            millis(latency.median()),
+            millis(latency.p90()),
+            millis(latency.p99()),
+            millis(latency.max())));
+    out.line(
+        String.format(
+            Locale.ROOT,
+            "bottleneck: %s, at %.0f frames/s once started",
+            statistics.bottleneck(),
+            statistics.itemsPerSecond()));
+  }
+
+  void writeTo(JsonGenerator json) throws IOException {
+    json.writeNumberField("framesPerSecond", statistics.itemsPerSecond());
+    json.writeStringField("bottleneck", statistics.bottleneck());
+    json.writeObjectFieldStart("latencyMillis");
+    json.writeNumberField("median", millis(statistics.latency().median()));
+    json.writeNumberField("p90", millis(statistics.latency().p90()));
+    json.writeNumberField("p99", millis(statistics.latency().p99()));
+    json.writeNumberField("max", millis(statistics.latency().max()));
+    json.writeEndObject();
+    json.writeArrayFieldStart("steps");
+    for (Statistics.Step step : statistics.steps()) {
+      json.writeStartObject();
+      json.writeStringField("name", step.name());
+      json.writeStringField("track", step.track());
+      json.writeNumberField("millis", perFrame(step));
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+
+  private double perFrame(Statistics.Step step) {
+    return millis(step.busy()) / Math.max(1, statistics.items());
+  }
+
+  private static double millis(Duration duration) {
+    return duration.toNanos() / 1e6;
+  }
+}
