@@ -64,6 +64,24 @@ public final class Buffer<A> implements AutoCloseable {
     return new Buffer<>(context, allocation, null, type, 0, length, false);
   }
 
+  /** The context that made this buffer. */
+  public Context context() {
+    return context;
+  }
+
+  /** How many bytes into its memory this buffer starts: 0 unless it is a slice. */
+  public long byteOffset() {
+    return byteOffset;
+  }
+
+  /** Whether the two are views of one buffer with at least one byte in common. */
+  @SuppressWarnings("ReferenceEquality") // A buffer stands for itself.
+  public boolean overlaps(Buffer<?> other) {
+    return whole == other.whole
+        && Math.max(byteOffset, other.byteOffset)
+            < Math.min(byteOffset + byteSize(), other.byteOffset + other.byteSize());
+  }
+
   /** The type of the elements. */
   public Type<A> type() {
     return type;
