@@ -31,7 +31,7 @@ import org.lwjgl.system.MemoryStack;
 final class LaunchGroup {
   private static final String SOURCE =
       """
-      kernel void step(float a, global const float* x, global float* y, int n) {
+      kernel void scale(float a, global const float* x, global float* y, int n) {
         int i = get_global_id(0);
         if (i < n) y[i] = a * x[i];
       }""";
@@ -65,14 +65,14 @@ final class LaunchGroup {
         Launch launch =
             context
                 .build(Source.of(SOURCE))
-                .kernel("step")
+                .kernel("scale")
                 .bind(0f, context.copyOf(values), y, ITEMS)
                 .over(ITEMS)
                 .local(ITEMS);
         cl_mem peerX = cl.buffer(4L * ITEMS);
         cl_mem peerY = cl.buffer(4L * ITEMS);
         cl.write(peerX, Pointer.to(values), 4L * ITEMS);
-        cl_kernel kernel = cl.kernel(SOURCE, "step", 0f, peerX, peerY, ITEMS);
+        cl_kernel kernel = cl.kernel(SOURCE, "scale", 0f, peerX, peerY, ITEMS);
 
         double[] millis =
             run.race(
