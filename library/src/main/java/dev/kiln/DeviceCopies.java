@@ -11,6 +11,9 @@ final class DeviceCopies {
   /** The longest pattern that OpenCL fills with. */
   private static final int MAX_PATTERN = 128;
 
+  /** NVIDIA's driver reports success for a fill past 4 GiB, but does not write there. */
+  private static final long MAX_FILL_END = 1L << 31;
+
   private DeviceCopies() {}
 
   /** Fills on the device of {@code context}, which shares the buffer's workspace. */
@@ -20,7 +23,8 @@ final class DeviceCopies {
         context.device().supports(Call.ENQUEUE_FILL_BUFFER)
             && Integer.bitCount(pattern.length) == 1
             && pattern.length <= MAX_PATTERN
-            && buffer.byteOffset % pattern.length == 0;
+            && buffer.byteOffset % pattern.length == 0
+            && buffer.byteOffset + buffer.byteSize() <= MAX_FILL_END;
     if (!driverCan || buffer.byteSize() == 0) {
       fillByDoubling(buffer.as(Type.UCHAR), element);
       return;

@@ -19,7 +19,7 @@ import java.util.concurrent.ConcurrentHashMap;
  */
 final class DriverContext {
   private static final Map<List<Device>, DriverContext> CURRENT = new ConcurrentHashMap<>();
-  private static final int MAX_SPARE_BLOCKS = 64;
+  private static final int MAX_SPARE_BLOCKS = 16;
 
   final List<Device> devices;
   final ProgramCache programs = new ProgramCache(this);

@@ -44,9 +44,12 @@ final class FlightEvents {
     @Label("Device")
     String device = "";
 
+    /** Asked instead of a new event, which a launch must not allocate unless it is recorded. */
+    private static final LaunchEvent PROBE = new LaunchEvent();
+
     static void emit(String kernel, Device device) {
-      var event = new LaunchEvent();
-      if (event.isEnabled()) {
+      if (PROBE.isEnabled()) {
+        var event = new LaunchEvent();
         event.kernel = kernel;
         event.device = device.name();
         event.commit();

@@ -16,6 +16,13 @@ final class Staging {
       this.pinned = pinned;
       this.memory = pinned.memory;
     }
+
+    void awaitFree() {
+      if (busyUntil != null) {
+        busyUntil.await();
+        busyUntil = null;
+      }
+    }
   }
 
   final long blockBytes;
@@ -70,7 +77,7 @@ final class Staging {
     if (mayGrow) {
       return busy.isDone();
     }
-    busy.await();
+    block.awaitFree();
     return true;
   }
 

@@ -3,15 +3,20 @@ package dev.kiln;
 import dev.kiln.internal.cl.Call;
 import dev.kiln.internal.threads.Crew;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 
 /**
  * Moves bytes between a buffer and the caller's memory.
  *
  * <p>The driver never sees the caller's memory, which the garbage collector may move and another
  * thread may free. A device that shares the host's memory is mapped, and the bytes are copied once.
- * For any other, several threads copy through pinned blocks while the link moves earlier ones.
+ * For any other, all cores copy one pinned block while the link moves another.
  */
 final class Transfers {
+  private static final long PAGE = 4096;
+  private static final long MIN_PIECE = 2 << 20;
+  private static final int READ_AHEAD = 3;
+
   private Transfers() {}
 
   static void write(Buffer<?> buffer, MemorySegment from) {
@@ -38,15 +43,14 @@ final class Transfers {
       if (bytes == 0) {
         return;
       }
-      if (bytes <= Workspace.SMALL_TRANSFER) {
-        throughBlock(buffer, context.workspace.smallStaging, host, 0, upload);
-      } else if (context.sharesHostMemory()) {
+      boolean small = bytes <= Workspace.SMALL_TRANSFER;
+      Staging staging = small ? context.workspace.smallStaging : context.workspace.largeStaging;
+      if (!small && context.sharesHostMemory()) {
         throughMapping(buffer, host, upload);
+      } else if (upload) {
+        stageUp(buffer, staging, host);
       } else {
-        Staging staging = context.workspace.largeStaging;
-        MemorySegment lent = Crew.lend(host);
-        int blocks = Math.toIntExact(Math.ceilDiv(bytes, staging.blockBytes));
-        Crew.run(blocks, i -> throughBlock(buffer, staging, lent, i * staging.blockBytes, upload));
+        stageDown(buffer, staging, host);
       }
     } finally {
       buffer.leave();
@@ -62,23 +66,44 @@ final class Transfers {
     }
   }
 
-  private static void throughBlock(
-      Buffer<?> buffer, Staging staging, MemorySegment host, long at, boolean upload) {
-    long bytes = Math.min(staging.blockBytes, host.byteSize() - at);
-    Staging.Block block = staging.take();
-    try {
-      if (upload) {
-        MemorySegment.copy(host, at, block.memory, 0, bytes);
+  /** Enough pieces to overlap copying with the link, but not so many that their commands tell. */
+  private static long pieceBytes(Staging staging, long bytes) {
+    return Math.min(staging.blockBytes, Math.max(MIN_PIECE, Math.ceilDiv(bytes, 4 * PAGE) * PAGE));
+  }
+
+  private static void stageUp(Buffer<?> buffer, Staging staging, MemorySegment from) {
+    long piece = pieceBytes(staging, from.byteSize());
+    for (long at = 0; at < from.byteSize(); at += piece) {
+      long bytes = Math.min(piece, from.byteSize() - at);
+      Staging.Block block = staging.take();
+      try {
+        Crew.copy(from.asSlice(at, bytes), block.memory);
+        block.busyUntil = enqueue(buffer, at, bytes, block.memory.address(), true);
+      } finally {
+        staging.give(block);
       }
-      Completion done = enqueue(buffer, at, bytes, block.memory.address(), upload);
-      block.busyUntil = done;
-      if (!upload) {
-        done.await();
-        block.busyUntil = null;
-        MemorySegment.copy(block.memory, 0, host, at, bytes);
+    }
+  }
+
+  private static void stageDown(Buffer<?> buffer, Staging staging, MemorySegment to) {
+    long total = to.byteSize();
+    long piece = pieceBytes(staging, total);
+    var coming = new ArrayDeque<Staging.Block>(READ_AHEAD);
+    try {
+      for (long at = 0, asked = 0; at < total; at += piece) {
+        for (; asked < total && coming.size() < READ_AHEAD; asked += piece) {
+          Staging.Block block = staging.take();
+          coming.add(block);
+          block.busyUntil =
+              enqueue(buffer, asked, Math.min(piece, total - asked), block.memory.address(), false);
+        }
+        Staging.Block next = coming.getFirst();
+        next.awaitFree();
+        Crew.copy(next.memory.asSlice(0, Math.min(piece, total - at)), to.asSlice(at));
+        staging.give(coming.removeFirst());
       }
     } finally {
-      staging.give(block);
+      coming.forEach(staging::give);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.kiln;
 
-import dev.kiln.internal.threads.Crew;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -21,7 +20,7 @@ final class Workspace {
   /** Up to this size, a transfer is not worth a queue of its own or a mapping. */
   static final long SMALL_TRANSFER = 64 << 10;
 
-  private static final long LARGE_BLOCK = Long.getLong("kiln.x.block", 2 << 20);
+  private static final long LARGE_BLOCK = Long.getLong("kiln.x.block", 8 << 20);
 
   final DriverContext driverContext;
   final Scheduler scheduler;
@@ -41,7 +40,7 @@ final class Workspace {
     scheduler = new Scheduler(driverContext, profiler);
     pool = new BufferPool(driverContext);
     smallStaging = new Staging(driverContext, SMALL_TRANSFER, 8);
-    largeStaging = new Staging(driverContext, LARGE_BLOCK, 2 * Crew.size());
+    largeStaging = new Staging(driverContext, LARGE_BLOCK, 3);
   }
 
   /** Keeps the context from being freed until {@link #leave}, for work outside the lock. */

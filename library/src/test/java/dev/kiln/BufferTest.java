@@ -240,6 +240,12 @@ class BufferTest {
       }
       buffer.slice(length - 2, 1).fill(7);
       assertThat(buffer.slice(length - 3, 2).toArray()).containsExactly(1, 7);
+      buffer.slice(length - 3, 2).copyTo(buffer.slice(1L << 32, 2));
+      assertThat(buffer.slice(1L << 32, 2).toArray()).containsExactly(1, 7);
+      buffer.fill(9);
+      buffer.read(host);
+      assertThat(host.get(JAVA_BYTE, 0)).isEqualTo((byte) 9);
+      assertThat(host.asSlice(1).mismatch(host.asSlice(0, length - 1))).isEqualTo(-1);
       assertThatIllegalArgumentException()
           .isThrownBy(buffer::toArray)
           .withMessageContaining("Java array");

@@ -1,6 +1,7 @@
 package dev.kiln;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.kiln.source.Source;
 import java.io.BufferedReader;
@@ -106,6 +107,15 @@ class JvmSafetyTest {
         ChildJvm.of(KernelDividesByZero.class).env("LD_PRELOAD", LIBJSIG).run();
     assertThat(result.output()).contains("survived, silent 0, quotient 42");
     assertThat(result.exit()).isZero();
+  }
+
+  @Test
+  void withANewerPoclAKernelMayDivideByZeroInThePlainLibrary() {
+    assumeFalse(
+        Drivers.device().capabilities().driverVersion().matches("[1-3]\\..*"),
+        "this PoCL's handler would also swallow Java's divisions");
+    assertThat(ChildJvm.of(KernelDividesByZero.class).run().output())
+        .contains("survived, silent 0, quotient 42");
   }
 
   static final class Interrupted {
