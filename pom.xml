@@ -19,6 +19,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- No process outlives the tests. With -Dtest.store=now, a second run has PoCL's programs on disk too. -->
+    <test.store>no-helper</test.store>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
@@ -93,6 +95,7 @@
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <environmentVariables>
               <KILN_CACHE_DIR>${project.build.directory}/test-cache</KILN_CACHE_DIR>
+              <KILN_CACHE_STORE>${test.store}</KILN_CACHE_STORE>
             </environmentVariables>
           </configuration>
         </plugin>

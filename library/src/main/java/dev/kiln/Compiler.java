@@ -1,13 +1,16 @@
 package dev.kiln;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.kiln.Program.Origin;
 import dev.kiln.internal.cl.Call;
 import dev.kiln.internal.cl.Cl;
 import dev.kiln.internal.cl.SignalGuard;
-import dev.kiln.source.Expansion;
-import dev.kiln.source.Source;
+import dev.kiln.internal.store.Store;
+import dev.kiln.source.BuildOptions.Flag;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -16,33 +19,125 @@ import java.util.Map;
 final class Compiler {
   private Compiler() {}
 
-  static BuiltProgram compile(
-      DriverContext context, Device device, Source source, Expansion expansion) {
+  /** Compiles, or throws a {@link BuildException} that holds the driver's own log. */
+  static BuiltProgram compile(DriverContext context, Device device, BuildRequest request) {
+    try {
+      return compileAsAsked(context, device, request);
+    } catch (BuildException e) {
+      // No query tells whether a driver knows this option, and it changes no result.
+      List<String> words = new ArrayList<>(List.of(request.options().split(" ", -1)));
+      if (!words.remove(Flag.DEBUG_INFO.argument())) {
+        throw e;
+      }
+      return compileAsAsked(context, device, request.with(request.code(), String.join(" ", words)));
+    }
+  }
+
+  private static BuiltProgram compileAsAsked(
+      DriverContext context, Device device, BuildRequest request) {
     if (!device.capabilities().compilerAvailable()) {
       throw new UnsupportedOperationException(device + " has no compiler");
     }
-    List<String> options = new ArrayList<>(source.options().arguments());
-    if (device.supports(Call.GET_KERNEL_ARG_INFO)) {
-      options.add("-cl-kernel-arg-info");
-    }
+    long program;
     try (Arena arena = Arena.ofConfined()) {
-      long text =
-          arena
-              .allocateFrom(JAVA_LONG, arena.allocateFrom(expansion.text() + "\n").address())
-              .address();
-      long program = device.create(Call.CREATE_PROGRAM_WITH_SOURCE, context.handle(), 1, text, 0);
-      try {
-        int status = build(device, program, String.join(" ", options));
-        String log = log(device, program);
-        if (status == Cl.BUILD_PROGRAM_FAILURE || status == Cl.INVALID_BUILD_OPTIONS) {
-          throw new BuildException(source.name(), expansion.explain(log), status, device);
-        }
-        device.check(Call.BUILD_PROGRAM, status);
-        return new BuiltProgram(device, program, log, Signatures.read(device, program));
-      } catch (RuntimeException e) {
-        device.release(Call.RELEASE_PROGRAM, program);
-        throw e;
+      int length = request.code().length;
+      // Aligned for SPIR-V's words, and ending in NUL for text.
+      MemorySegment code = arena.allocate(length + 1L, Long.BYTES);
+      code.copyFrom(MemorySegment.ofArray(request.code()));
+      long texts = pointerTo(arena, code.address());
+      program =
+          request.spirV()
+              ? device.create(Call.CREATE_PROGRAM_WITH_IL, context.handle(), code.address(), length)
+              : device.create(Call.CREATE_PROGRAM_WITH_SOURCE, context.handle(), 1, texts, 0);
+    }
+    try {
+      int status = build(device, program, request.options());
+      String log = log(device, program);
+      if (status == Cl.INVALID_BUILD_OPTIONS) {
+        log = "the driver refuses an option\n" + log;
       }
+      if (status == Cl.BUILD_PROGRAM_FAILURE || status == Cl.INVALID_BUILD_OPTIONS) {
+        throw new BuildException(request.name(), log, status, device);
+      }
+      device.check(Call.BUILD_PROGRAM, status);
+      return new BuiltProgram(
+          device,
+          program,
+          Origin.COMPILED,
+          request.options(),
+          log,
+          Signatures.read(device, program));
+    } catch (RuntimeException e) {
+      device.release(Call.RELEASE_PROGRAM, program);
+      throw e;
+    }
+  }
+
+  /** Loads an entry's binary. It must have been verified, since a damaged one crashes drivers. */
+  static BuiltProgram load(DriverContext context, Device device, ProgramEntry entry) {
+    byte[] binary = entry.request().code();
+    long program;
+    try (Arena arena = Arena.ofConfined()) {
+      program =
+          device.create(
+              Call.CREATE_PROGRAM_WITH_BINARY,
+              context.handle(),
+              1,
+              pointerTo(arena, device.handle()),
+              pointerTo(arena, binary.length),
+              pointerTo(arena, arena.allocateFrom(JAVA_BYTE, binary).address()),
+              0);
+    }
+    int status = build(device, program, entry.request().options());
+    if (status != Cl.SUCCESS) {
+      device.release(Call.RELEASE_PROGRAM, program);
+      device.check(Call.BUILD_PROGRAM, status);
+    }
+    return new BuiltProgram(
+        device,
+        program,
+        Origin.DISK,
+        entry.request().options(),
+        entry.rawLog(),
+        entry.signatures());
+  }
+
+  /** Whether {@link #binary} compiles every kernel again, holding up launches meanwhile. */
+  static boolean fetchesSlowly(Device device) {
+    return DriverIdentity.isPocl(device);
+  }
+
+  /** The program's binary; empty if the driver gives none. */
+  static byte[] binary(BuiltProgram program) {
+    Device device = program.device;
+    try (Arena arena = Arena.ofConfined()) {
+      // There is a size for each device of the context, and zero for those not built for.
+      long[] sizes =
+          device.info(Call.GET_PROGRAM_INFO, program.handle).sizes(Cl.PROGRAM_BINARY_SIZES);
+      MemorySegment targets = arena.allocate(JAVA_LONG, sizes.length);
+      MemorySegment binary = MemorySegment.NULL;
+      for (int i = 0; i < sizes.length; i++) {
+        if (sizes[i] > Store.DEFAULT_LIMIT) {
+          return new byte[0];
+        }
+        MemorySegment target = arena.allocate(sizes[i], Long.BYTES);
+        targets.setAtIndex(JAVA_LONG, i, sizes[i] == 0 ? 0 : target.address());
+        binary = sizes[i] > binary.byteSize() ? target : binary;
+      }
+      boolean fetched =
+          binary.byteSize() > 0
+              && (int)
+                      device.driver.call(
+                          Call.GET_PROGRAM_INFO,
+                          program.handle,
+                          Cl.PROGRAM_BINARIES,
+                          targets.byteSize(),
+                          targets.address(),
+                          0)
+                  == Cl.SUCCESS;
+      return fetched ? binary.toArray(JAVA_BYTE) : new byte[0];
+    } finally {
+      SignalGuard.restore();
     }
   }
 
@@ -55,7 +150,7 @@ final class Compiler {
           device + " has no built-in kernel " + name + "; it has " + listed);
     }
     try (Arena arena = Arena.ofConfined()) {
-      long devices = arena.allocateFrom(JAVA_LONG, device.handle()).address();
+      long devices = pointerTo(arena, device.handle());
       long text = arena.allocateFrom(name).address();
       long program =
           device.create(
@@ -69,7 +164,12 @@ final class Compiler {
         long kernel = device.create(Call.CREATE_KERNEL, program, text);
         try {
           return new BuiltProgram(
-              device, program, "", Map.of(name, Signatures.parameters(device, kernel)));
+              device,
+              program,
+              Origin.COMPILED,
+              "",
+              "",
+              Map.of(name, Signatures.parameters(device, kernel)));
         } finally {
           device.release(Call.RELEASE_KERNEL, kernel);
         }
@@ -82,13 +182,17 @@ final class Compiler {
 
   private static int build(Device device, long program, String options) {
     try (Arena arena = Arena.ofConfined()) {
-      long devices = arena.allocateFrom(JAVA_LONG, device.handle()).address();
+      long devices = pointerTo(arena, device.handle());
       return (int)
           device.driver.call(
               Call.BUILD_PROGRAM, program, 1, devices, arena.allocateFrom(options).address(), 0, 0);
     } finally {
       SignalGuard.restore();
     }
+  }
+
+  private static long pointerTo(Arena arena, long value) {
+    return arena.allocateFrom(JAVA_LONG, value).address();
   }
 
   private static String log(Device device, long program) {

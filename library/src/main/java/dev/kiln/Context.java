@@ -1,6 +1,7 @@
 package dev.kiln;
 
 import dev.kiln.internal.cl.Call;
+import dev.kiln.source.BuildOptions;
 import dev.kiln.source.Source;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
@@ -8,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -183,9 +185,30 @@ public final class Context implements AutoCloseable {
    * Builds a program for this context's device, or finds it already built.
    *
    * @throws BuildException if it does not compile
+   * @throws IllegalArgumentException if the device cannot honour one of its options
    */
   public Program build(Source source) {
     return Program.build(this, source);
+  }
+
+  /** Builds like {@link #build}, on another thread. It fails if the context closes first. */
+  public CompletableFuture<Program> buildAsync(Source source) {
+    return Program.buildAsync(this, Objects.requireNonNull(source, "source"));
+  }
+
+  /** Builds for all {@link #devices} at once, and returns their programs in that order. */
+  public List<Program> buildOnAll(Source source) {
+    return Program.buildOnAll(this, source);
+  }
+
+  /**
+   * Builds a program from a SPIR-V module, with the same caches as {@link #build}.
+   *
+   * @throws UnsupportedOperationException if the device has no {@link Capabilities#ilVersions}
+   * @throws IllegalArgumentException if it is not a whole module for OpenCL that suits the device
+   */
+  public Program loadSpirV(byte[] module, BuildOptions options) {
+    return Program.loadSpirV(this, module, options);
   }
 
   /** One of the device's {@link Capabilities#builtInKernels}, by its whole name. */

@@ -1,9 +1,12 @@
 package dev.kiln;
 
+import dev.kiln.internal.threads.Threads;
+import dev.kiln.source.BuildOptions;
 import dev.kiln.source.Expansion;
 import dev.kiln.source.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -57,12 +60,50 @@ public final class Program implements AutoCloseable {
   static Program build(Context context, Source source) {
     Expansion expansion = source.expand();
     ProgramCache cache = context.workspace.driverContext.programs;
+    try {
+      return open(
+          context,
+          source.name(),
+          source,
+          expansion,
+          () -> cache.get(context.device(), source, expansion));
+    } catch (BuildException raw) {
+      // The build may have been another thread's, of the same text in other files.
+      String options = source.options().toString();
+      throw new BuildException(
+          options.isEmpty() ? source.name() : source.name() + " with " + options,
+          expansion.explain(raw.log()),
+          raw.code(),
+          context.device());
+    }
+  }
+
+  static CompletableFuture<Program> buildAsync(Context context, Source source) {
+    synchronized (context.workspace.scheduler) {
+      context.workspace.scheduler.checkOpen();
+    }
+    return Threads.startOnLargeStack("build", () -> build(context, source));
+  }
+
+  static List<Program> buildOnAll(Context context, Source source) {
+    Source snapshot = source.snapshot(); // All devices get the same text.
+    List<CompletableFuture<Program>> builds = new ArrayList<>();
+    for (Device device : context.devices()) {
+      builds.add(buildAsync(context.on(device), snapshot));
+    }
+    try {
+      return builds.stream().map(Threads::join).toList();
+    } catch (RuntimeException e) {
+      builds.forEach(build -> build.thenAccept(Program::close).exceptionally(_ -> null).join());
+      throw e;
+    }
+  }
+
+  static Program loadSpirV(Context context, byte[] bytes, BuildOptions options) {
+    var module = new SpirV(bytes);
+    ProgramCache cache = context.workspace.driverContext.programs;
     return open(
-        context,
-        source.name(),
-        source,
-        expansion,
-        () -> cache.get(context.device(), source, expansion));
+        context, SpirV.NAME, null, null, () -> cache.get(context.device(), module, options));
   }
 
   static Kernel builtIn(Context context, String name) {
@@ -143,7 +184,32 @@ public final class Program implements AutoCloseable {
 
   /** The compiler's warnings, at the user's own files and lines; empty if there were none. */
   public String log() {
-    return expansion == null ? built.rawLog.strip() : expansion.explain(built.rawLog);
+    // An empty text has no lines to point to, and serves to drop the driver's chatter.
+    return (expansion != null ? expansion : Source.of("").expand()).explain(built.rawLog);
+  }
+
+  /**
+   * Puts the program in the disk cache now, instead of when Kiln would. On PoCL that can take 20
+   * times as long as the build and holds up launches meanwhile; the entry then also has code for
+   * the work-group sizes launched so far.
+   *
+   * @return whether it is there: false if the cache cannot be written, the driver gives no binary,
+   *     or the source is not {@linkplain Expansion#cacheable cacheable}
+   */
+  public boolean store() {
+    synchronized (context.workspace.scheduler) {
+      checkOpen();
+      context.workspace.enter();
+      built.retain();
+    }
+    try {
+      DiskSlot slot = built.slot;
+      return slot != null
+          && (slot.isFilled() || Threads.callOnLargeStack("store", () -> slot.fill(built)));
+    } finally {
+      built.release();
+      context.workspace.leave();
+    }
   }
 
   /**

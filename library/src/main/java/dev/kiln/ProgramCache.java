@@ -1,24 +1,27 @@
 package dev.kiln;
 
 import dev.kiln.internal.threads.Threads;
+import dev.kiln.source.BuildOptions;
 import dev.kiln.source.Expansion;
 import dev.kiln.source.Source;
+import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The programs built in one driver context. Threads that want the same program wait for one build,
- * and hold up no others. The least recently used programs go once nobody has them open.
+ * and hold up no others. Past a limit, the least recently used of those that nobody has open go.
  */
 final class ProgramCache {
   /** A program, with a reference for the caller to release. */
   record Found(BuiltProgram program, Program.Origin origin) {}
 
-  private static final int KEPT = 256;
+  static final int KEPT = 256;
 
   private final DriverContext context;
   private final Map<List<Object>, CompletableFuture<BuiltProgram>> programs =
@@ -29,55 +32,86 @@ final class ProgramCache {
   }
 
   Found get(Device device, Source source, Expansion expansion) {
-    Supplier<BuiltProgram> build = () -> Compiler.compile(context, device, source, expansion);
-    return expansion.cacheable()
-        ? get(List.of(device, expansion.digest(), source.options().arguments()), build)
-        : new Found(Threads.callOnLargeStack("build", build), Program.Origin.COMPILED);
+    return get(
+        ProgramBuilder.isCacheable(expansion)
+            ? List.of(device, expansion.digest(), source.options())
+            : null,
+        () -> new ProgramBuilder(context, device).build(source, expansion));
+  }
+
+  Found get(Device device, SpirV module, BuildOptions options) {
+    return get(
+        SpirV.isCacheable(options) ? List.of(device, module.digest(), options) : null,
+        () -> new ProgramBuilder(context, device).build(module, options));
   }
 
   Found builtIn(Device device, String name) {
     return get(List.of(device, name), () -> Compiler.builtIn(context, device, name));
   }
 
-  private Found get(List<Object> key, Supplier<BuiltProgram> build) {
+  /** Builds afresh if there is no key. */
+  Found get(@Nullable List<Object> key, Supplier<BuiltProgram> build) {
+    if (key == null) {
+      return new Found(Threads.callOnLargeStack("build", build), Program.Origin.COMPILED);
+    }
     while (true) {
       CompletableFuture<BuiltProgram> entry;
-      Program.Origin origin = Program.Origin.MEMORY;
+      boolean mine;
       synchronized (this) {
         entry = programs.get(key);
-        if (entry == null || entry.isCompletedExceptionally()) {
-          evict();
-          origin = Program.Origin.COMPILED;
-          entry = Threads.startOnLargeStack("build", build);
+        mine = entry == null;
+        if (entry == null) {
+          entry = new CompletableFuture<>();
           programs.put(key, entry);
         }
       }
+      if (mine) {
+        return fill(key, entry, build);
+      }
       BuiltProgram program = Threads.join(entry);
       if (program.retain()) {
-        return new Found(program, origin);
+        return new Found(program, Program.Origin.MEMORY);
       }
     }
   }
 
-  private void evict() {
+  private Found fill(
+      List<Object> key, CompletableFuture<BuiltProgram> entry, Supplier<BuiltProgram> build) {
+    BuiltProgram program;
+    try {
+      program = Threads.callOnLargeStack("build", build);
+    } catch (RuntimeException | Error e) {
+      synchronized (this) {
+        programs.remove(key);
+      }
+      entry.completeExceptionally(e);
+      throw e;
+    }
+    program.retain();
+    entry.complete(program);
+    // Outside the lock, since a driver may make a release wait for its compiler.
+    for (BuiltProgram evicted : evict()) {
+      evicted.release();
+    }
+    return new Found(program, program.origin);
+  }
+
+  private synchronized List<BuiltProgram> evict() {
+    List<BuiltProgram> evicted = new ArrayList<>();
     for (Iterator<CompletableFuture<BuiltProgram>> it = programs.values().iterator();
-        programs.size() >= KEPT && it.hasNext(); ) {
+        programs.size() > KEPT && it.hasNext(); ) {
       CompletableFuture<BuiltProgram> oldest = it.next();
-      if (oldest.isDone()) {
+      if (oldest.isDone() && !oldest.join().isInUse()) {
         it.remove();
-        release(oldest);
+        evicted.add(oldest.join());
       }
     }
+    return evicted;
   }
 
+  /** Drops all programs of a context that has no users, and so no build under way. */
   synchronized void clear() {
-    programs.values().forEach(ProgramCache::release);
+    programs.values().forEach(entry -> entry.join().release());
     programs.clear();
-  }
-
-  private static void release(CompletableFuture<BuiltProgram> entry) {
-    if (!entry.isCompletedExceptionally()) {
-      entry.join().release();
-    }
   }
 }

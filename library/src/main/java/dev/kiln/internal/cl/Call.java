@@ -17,6 +17,7 @@ public enum Call {
   GET_SUPPORTED_IMAGE_FORMATS("clGetSupportedImageFormats", 19, 10),
   GET_MEM_OBJECT_INFO("clGetMemObjectInfo", 20, 10),
   CREATE_PROGRAM_WITH_SOURCE("clCreateProgramWithSource", 26, 10),
+  CREATE_PROGRAM_WITH_BINARY("clCreateProgramWithBinary", 27, 10),
   RELEASE_PROGRAM("clReleaseProgram", 29, 10),
   BUILD_PROGRAM("clBuildProgram", 30, 10),
   GET_PROGRAM_INFO("clGetProgramInfo", 32, 10),
@@ -46,7 +47,8 @@ public enum Call {
   CREATE_PROGRAM_WITH_BUILT_IN_KERNELS("clCreateProgramWithBuiltInKernels", 97, 12),
   GET_KERNEL_ARG_INFO("clGetKernelArgInfo", 101, 12),
   ENQUEUE_FILL_BUFFER("clEnqueueFillBuffer", 102, 12),
-  ENQUEUE_MARKER_WITH_WAIT_LIST("clEnqueueMarkerWithWaitList", 105, 12);
+  ENQUEUE_MARKER_WITH_WAIT_LIST("clEnqueueMarkerWithWaitList", 105, 12),
+  CREATE_PROGRAM_WITH_IL("clCreateProgramWithIL", 138, 21);
 
   private final String symbol;
   private final int slot;

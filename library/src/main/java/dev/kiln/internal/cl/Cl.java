@@ -119,6 +119,8 @@ public final class Cl {
   public static final int BUFFER_CREATE_TYPE_REGION = 0x1220;
 
   // Programs and kernels
+  public static final int PROGRAM_BINARY_SIZES = 0x1165;
+  public static final int PROGRAM_BINARIES = 0x1166;
   public static final int PROGRAM_BUILD_LOG = 0x1183;
   public static final int KERNEL_FUNCTION_NAME = 0x1190;
   public static final int KERNEL_NUM_ARGS = 0x1191;

@@ -1,0 +1,26 @@
+package dev.kiln;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kiln.source.Expansion;
+import dev.kiln.source.Source;
+
+/**
+ * All that a driver gets for one build.
+ *
+ * @param name what messages call the program
+ * @param code OpenCL C in UTF-8, or a SPIR-V module
+ * @param options the options as the driver is given them
+ */
+@SuppressWarnings("ArrayRecordComponent") // Never compared, and too large to copy.
+record BuildRequest(String name, boolean spirV, byte[] code, String options) {
+  /** A request for OpenCL C. The last line break keeps the text from being empty. */
+  static BuildRequest of(Source source, Expansion expansion, String options) {
+    return new BuildRequest(
+        source.name(), false, (expansion.text() + "\n").getBytes(UTF_8), options);
+  }
+
+  BuildRequest with(byte[] otherCode, String otherOptions) {
+    return new BuildRequest(name, spirV, otherCode, otherOptions);
+  }
+}

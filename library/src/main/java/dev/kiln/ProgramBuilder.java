@@ -1,0 +1,105 @@
+package dev.kiln;
+
+import dev.kiln.internal.store.Store;
+import dev.kiln.source.BuildOptions;
+import dev.kiln.source.Expansion;
+import dev.kiln.source.Source;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.function.Supplier;
+
+/** Makes a program that is not in memory, from disk or by compiling. Call it on a large stack. */
+final class ProgramBuilder {
+  private final DriverContext context;
+  private final Device device;
+
+  ProgramBuilder(DriverContext context, Device device) {
+    this.context = context;
+    this.device = device;
+  }
+
+  static boolean isCacheable(Expansion expansion) {
+    return expansion.cacheable() && DriverIdentity.CURRENT.isTracked();
+  }
+
+  BuiltProgram build(Source source, Expansion expansion) {
+    String options = DriverOptions.forSource(device, source.options(), expansion.digest());
+    dump(source.name(), expansion, options);
+    Supplier<BuildRequest> request = () -> BuildRequest.of(source, expansion, options);
+    return isCacheable(expansion)
+        ? loadOrCompile(source.name(), options, expansion.digest(), request)
+        : Compiler.compile(context, device, request.get());
+  }
+
+  BuiltProgram build(SpirV module, BuildOptions buildOptions) {
+    module.checkRunsOn(device);
+    String options = DriverOptions.forSpirV(device, buildOptions);
+    var request = new BuildRequest(SpirV.NAME, true, module.bytes, options);
+    return SpirV.isCacheable(buildOptions)
+        ? loadOrCompile(SpirV.NAME, options, module.digest(), () -> request)
+        : Compiler.compile(context, device, request);
+  }
+
+  private BuiltProgram loadOrCompile(
+      String name, String options, String digest, Supplier<BuildRequest> requests) {
+    String key = DriverIdentity.CURRENT.key(device, options, digest);
+    var slot = new DiskSlot(Store.root(), key, name);
+    BuiltProgram program = slot.load(context, device);
+    if (program == null) {
+      StorePolicy policy = StorePolicy.parse(setting("kiln.cache.store", "KILN_CACHE_STORE"));
+      BuildRequest request = requests.get();
+      program = Compiler.compile(context, device, request);
+      if (policy == StorePolicy.NOW) {
+        slot.fill(program);
+      } else if (!Compiler.fetchesSlowly(device)) {
+        BackgroundStore.fetchSoon(context, program, slot);
+      } else if (policy == StorePolicy.AUTO) {
+        BackgroundStore.consider(program, slot, request);
+      }
+    }
+    program.slot = slot;
+    return program;
+  }
+
+  /** Writes out the text for the driver, if the debug switch is on. */
+  private static void dump(String name, Expansion expansion, String options) {
+    String folder = setting("kiln.dump.dir", "KILN_DUMP_DIR");
+    if (folder.isEmpty()) {
+      return;
+    }
+    String base = name.replaceFirst("(?s).*[/\\\\]", "").replaceAll("\\.cl$|[^\\w.-]", "");
+    String stem = "%.64s-%.12s-%08x".formatted(base, expansion.digest(), options.hashCode());
+    try {
+      Path target = Files.createDirectories(Path.of(folder));
+      Files.writeString(target.resolve(stem + ".cl"), expansion.text());
+      Files.writeString(target.resolve(stem + ".options"), options + "\n");
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot write to the dump folder " + folder + ": " + e, e);
+    }
+  }
+
+  private static String setting(String property, String variable) {
+    return System.getProperty(property, System.getenv().getOrDefault(variable, ""));
+  }
+
+  /** When a compiled program goes to disk. */
+  private enum StorePolicy {
+    AUTO,
+    NO_HELPER,
+    NOW;
+
+    static StorePolicy parse(String setting) {
+      return switch (setting.strip().toLowerCase(Locale.ROOT)) {
+        case "", "auto" -> AUTO;
+        case "no-helper" -> NO_HELPER;
+        case "now" -> NOW;
+        default ->
+            throw new IllegalArgumentException(
+                "KILN_CACHE_STORE is '" + setting + "'; it can be auto, no-helper or now");
+      };
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package dev.kiln;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import dev.kiln.internal.store.Store;
+import dev.kiln.internal.threads.Threads;
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.net.URISyntaxException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemNotFoundException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.CodeSource;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * A process of the lowest priority that builds the programs left for it in the cache, stores their
+ * binaries and ends. It may outlive the process that started it, and shares no stream with it. One
+ * runs at a time for each cache. {@link BackgroundStore} says why it exists.
+ */
+final class StoreHelper {
+  private static final long MINUTES_PER_PROGRAM = 15;
+  private static final Path NICE = Path.of("/usr/bin/nice");
+
+  private final Path root;
+  private final Store pending;
+  private final Set<String> tried = new HashSet<>();
+
+  private StoreHelper(Path root) {
+    this.root = root;
+    this.pending = DiskSlot.store(root, DiskSlot.PENDING);
+  }
+
+  /** Starts a helper, unless Kiln's classes lie where another JVM cannot be pointed to them. */
+  static void start(Path root) {
+    CodeSource classes = StoreHelper.class.getProtectionDomain().getCodeSource();
+    if (classes == null || classes.getLocation() == null) {
+      return;
+    }
+    try {
+      List<String> command = new ArrayList<>();
+      if (Files.isExecutable(NICE)) {
+        command.addAll(List.of(NICE.toString(), "-n", "19"));
+      }
+      command.addAll(
+          List.of(
+              Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+              "--enable-native-access=ALL-UNNAMED",
+              "-XX:+UseSerialGC",
+              "-XX:TieredStopAtLevel=1",
+              "-XX:+SuppressFatalErrorMessage",
+              "-XX:-CreateCoredumpOnCrash",
+              "-cp",
+              Path.of(classes.getLocation().toURI()).toString(),
+              StoreHelper.class.getName(),
+              root.toString()));
+      var builder = new ProcessBuilder(command);
+      // These may load the application's agents or claim its ports.
+      builder
+          .environment()
+          .keySet()
+          .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
+      builder.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD);
+      builder.start().getOutputStream().close();
+    } catch (IOException
+        | URISyntaxException
+        | FileSystemNotFoundException
+        | IllegalArgumentException e) {
+      // The driver's own cache serves until somebody calls Program.store.
+    }
+  }
+
+  /** Takes the cache's folder. */
+  public static void main(String[] arguments) throws IOException {
+    var helper = new StoreHelper(Path.of(arguments[0]));
+    Path lock = helper.root.resolve(DiskSlot.PENDING).resolve("kiln-helper");
+    // The system drops the lock however the process ends.
+    try (FileChannel channel = FileChannel.open(lock, CREATE, WRITE)) {
+      boolean working = channel.tryLock() != null;
+      while (working) {
+        working = helper.storeAll();
+      }
+    }
+  }
+
+  /** Returns whether there was anything to do, in which case more may have come meanwhile. */
+  private boolean storeAll() {
+    int before = tried.size();
+    for (Store.Entry file : pending.list()) {
+      String key = file.key().orElse("");
+      if (file.payload(ProgramEntry.VERSION).map(job -> job.length == 0).orElse(true)) {
+        continue;
+      }
+      for (Device device : Devices.all()) {
+        if (key.startsWith(DriverIdentity.CURRENT.of(device)) && tried.add(key)) {
+          Threads.startOnLargeStack("store", () -> store(device, key))
+              .exceptionally(_ -> false)
+              .orTimeout(MINUTES_PER_PROGRAM, TimeUnit.MINUTES)
+              .join();
+        }
+      }
+    }
+    return tried.size() > before;
+  }
+
+  private boolean store(Device device, String key) {
+    ProgramEntry job = ProgramEntry.decode(pending.read(key).orElse(null));
+    if (job == null) {
+      return false;
+    }
+    var slot = new DiskSlot(root, key, job.request().name());
+    slot.noteCompiled(); // If the driver crashes on this program, the next helper gets past it.
+    DriverContext context = DriverContext.acquire(List.of(device));
+    BuiltProgram program = Compiler.compile(context, device, job.request());
+    try {
+      byte[] binary = Compiler.binary(program);
+      // A cache that was cleared or removed meanwhile stays so.
+      return pending.delete(key) && slot.write(job.withCode(binary));
+    } finally {
+      program.release();
+      context.release();
+    }
+  }
+}

@@ -1,0 +1,88 @@
+package dev.kiln;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kiln.source.BuildOptions;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class SpirVTest {
+  /** {@code kernel void answer(global uint* out) { *out = 42; }}, an instruction to a row. */
+  private static final int[][] ANSWER = {
+    {0x07230203, 0x00010000, 0, 9, 0}, // header
+    {0x00020011, 4}, // OpCapability Addresses
+    {0x00020011, 6}, // OpCapability Kernel
+    {0x0003000e, 2, 2}, // OpMemoryModel Physical64 OpenCL
+    {0x0005000f, 6, 1, 0x77736e61, 0x00007265}, // OpEntryPoint Kernel %1 "answer"
+    {0x00020013, 2}, // %2 = OpTypeVoid
+    {0x00040015, 3, 32, 0}, // %3 = OpTypeInt 32 0
+    {0x00040020, 4, 5, 3}, // %4 = OpTypePointer CrossWorkgroup %3
+    {0x00040021, 5, 2, 4}, // %5 = OpTypeFunction %2 %4
+    {0x0004002b, 3, 6, 42}, // %6 = OpConstant %3 42
+    {0x00050036, 2, 1, 0, 5}, // %1 = OpFunction %2 None %5
+    {0x00030037, 4, 7}, // %7 = OpFunctionParameter %4
+    {0x000200f8, 8}, // %8 = OpLabel
+    {0x0003003e, 7, 6}, // OpStore %7 %6
+    {0x000100fd}, // OpReturn
+    {0x00010038} // OpFunctionEnd
+  };
+
+  @AutoClose final Context context = Context.open(Drivers.device());
+
+  private static byte[] module(ByteOrder order) {
+    int[] words = Arrays.stream(ANSWER).flatMapToInt(Arrays::stream).toArray();
+    ByteBuffer bytes = ByteBuffer.allocate(Integer.BYTES * words.length).order(order);
+    bytes.asIntBuffer().put(words);
+    return bytes.array();
+  }
+
+  private Program load(byte[] module) {
+    return context.loadSpirV(module, BuildOptions.NONE);
+  }
+
+  @Test
+  void load_runsWhereTheDriverTakesItAndSaysSoElsewhere() {
+    byte[] module = module(ByteOrder.LITTLE_ENDIAN);
+    if (context.device().capabilities().ilVersions().isEmpty()) {
+      assertThatThrownBy(() -> load(module))
+          .isInstanceOf(UnsupportedOperationException.class)
+          .hasMessageContaining("does not take SPIR-V");
+      return;
+    }
+    Program program = load(module);
+    assertThat(ProgramTest.answer(program)).isEqualTo(42);
+    assertThat(program.log()).isEmpty();
+    assertThat(program.kernel("answer").parameters().getFirst().name()).isNotEmpty();
+    assertThat(program.store()).isTrue();
+    assertThat(load(module(ByteOrder.BIG_ENDIAN)).origin()).isEqualTo(Program.Origin.MEMORY);
+    module[5] = 9;
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> load(module))
+        .withMessageContaining("SPIR-V 1.9");
+  }
+
+  @Test
+  void load_ofAModuleCutAnywhere_isRefused() {
+    byte[] module = module(ByteOrder.LITTLE_ENDIAN);
+    for (int length = 0; length < module.length; length++) {
+      byte[] cut = Arrays.copyOf(module, length);
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> load(cut))
+          .withMessageContaining("SPIR-V");
+    }
+  }
+
+  @Test
+  void load_ofAShader_isRefused() {
+    byte[] module = module(ByteOrder.LITTLE_ENDIAN);
+    module[11 * Integer.BYTES] = 1; // the GLSL450 memory model
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> load(module))
+        .withMessageContaining("not for OpenCL");
+  }
+}
