@@ -4,6 +4,7 @@ import org.jspecify.annotations.NullMarked;
 @NullMarked
 module dev.kiln {
   requires static transitive org.jspecify;
+  requires static java.desktop;
   requires static jdk.jfr;
 
   exports dev.kiln;

@@ -16,6 +16,12 @@ final class Allocation {
   final long handle;
   final long capacity;
 
+  /** Where the memory is for host and device alike, if it is shared virtual memory; else 0. */
+  long svmAddress;
+
+  /** What messages call the memory, if it is not a plain buffer. */
+  @Nullable String description;
+
   /** The queue of the last command that wrote, and that command's number there. */
   @Nullable Queue writer;
 

@@ -12,17 +12,28 @@ final class Argument {
 
   final Parameter parameter;
 
-  /** A {@link Scalar} type with {@link #bits}, a buffer, a local, a value's bytes, or special. */
+  /** A {@link Scalar} type with {@link #bits}, a buffer, a local, a sampler, bytes, or special. */
   Object value = Special.UNSET;
 
   long bits;
 
-  /** The parameter's type or element type, unless it is a typedef, a struct or void. */
+  /** The parameter's type or element type, unless it is void or unknown. */
   private final @Nullable Type<?> type;
 
-  Argument(Parameter parameter) {
+  /** OpenCL's name for the parameter's type if that is an image or sampler, or else empty. */
+  private final String handleType;
+
+  private final Parameter.Kind kind;
+
+  Argument(Parameter parameter, TypeProbe.Meaning meaning) {
     this.parameter = parameter;
-    this.type = Type.named(parameter.typeName()).orElse(null);
+    this.type = meaning.type();
+    this.handleType = meaning.handleType();
+    this.kind = handleType.equals("sampler_t") ? Parameter.Kind.SAMPLER : parameter.kind();
+  }
+
+  boolean isSvm() {
+    return value instanceof Buffer<?> buffer && buffer.allocation.svmAddress != 0;
   }
 
   @SuppressWarnings("ReferenceEquality") // Values are immutable or stand for themselves.
@@ -52,7 +63,7 @@ final class Argument {
   }
 
   private Scalar scalarFor(Scalar given) {
-    if (!takes(Parameter.Kind.VALUE) || (type != null && type.lanes() != 1)) {
+    if (!takes(Parameter.Kind.VALUE) || (type != null && (type.lanes() != 1 || type.isStruct()))) {
       throw mismatch("a " + given.typeName);
     }
     return type == null ? given : type.scalar;
@@ -69,6 +80,9 @@ final class Argument {
       case Number number -> setInteger(number.longValue(), Scalar.of(number));
       case Buffer<?> buffer -> setBuffer(buffer, context);
       case PinnedBuffer<?> pinned -> setBuffer(pinned.buffer(), context);
+      case SvmBuffer<?> svm -> setBuffer(svm.buffer(), context);
+      case Image<?> image -> setImage(image, context);
+      case Sampler sampler -> setSampler(sampler, context.device());
       case Local local -> {
         if (!takes(Parameter.Kind.LOCAL)) {
           throw mismatch("local memory");
@@ -76,6 +90,9 @@ final class Argument {
         checkElements(local.type(), local.type().byteSize(local.length()));
         setObject(local);
       }
+      case Record record -> setStruct(record.getClass().getSimpleName(), Type.bytesOf(record));
+      case byte[] bytes when type != null && type.isStruct() ->
+          setStruct(Type.describe(bytes), bytes.clone());
       default -> setVector(given);
     }
   }
@@ -85,9 +102,54 @@ final class Argument {
     bits = 0;
   }
 
+  private void setStruct(String given, byte[] bytes) {
+    if (!takes(Parameter.Kind.VALUE) || (type != null && !type.isStruct())) {
+      throw mismatch(given);
+    }
+    checkStructSize(given, bytes.length);
+    setObject(bytes);
+  }
+
+  private void checkStructSize(Object given, int bytes) {
+    if (type != null && type.byteSize() != bytes) {
+      throw new IllegalArgumentException(
+          "%s takes %d bytes on the device, but %s takes %d"
+              .formatted(type, type.byteSize(), given, bytes));
+    }
+  }
+
+  private void setImage(Image<?> image, Context context) {
+    if (!takes(Parameter.Kind.IMAGE)
+        || !(handleType.isEmpty() || handleType.equals(image.typeName()))) {
+      throw mismatch(image.toString());
+    }
+    image.memory.requireIn(context);
+    checkSpelledOut(context.device());
+    setObject(image.memory);
+  }
+
+  private void setSampler(Sampler sampler, Device device) {
+    if (!takes(Parameter.Kind.SAMPLER)) {
+      throw mismatch("a sampler");
+    }
+    checkSpelledOut(device);
+    setObject(sampler);
+  }
+
+  /** PoCL knows images and samplers only by their types' names, and crashes or misreads others. */
+  private void checkSpelledOut(Device device) {
+    if (!handleType.isEmpty()
+        && !handleType.equals(parameter.typeName())
+        && device.platform().name().equals("Portable Computing Language")) {
+      throw new IllegalArgumentException(
+          "PoCL cannot pass a typedef of " + handleType + "; write the type out");
+    }
+  }
+
   private void setVector(Object given) {
     Class<?> component = given.getClass().componentType();
     if (!takes(Parameter.Kind.VALUE)
+        || (type != null && type.isStruct())
         || component == null
         || !component.isPrimitive()
         || Array.getLength(given) == 0
@@ -103,9 +165,7 @@ final class Argument {
 
   private void setBuffer(Buffer<?> buffer, Context context) {
     requirePointer(buffer);
-    if (buffer.context.workspace != context.workspace) {
-      throw new IllegalArgumentException(buffer + " belongs to another context");
-    }
+    buffer.requireIn(context);
     checkElements(buffer.type(), buffer.byteSize());
     Capabilities limits = context.device().capabilities();
     if (buffer.byteOffset % limits.baseAlignment() != 0 && buffer.length() != 0) {
@@ -122,12 +182,19 @@ final class Argument {
     setObject(buffer);
   }
 
-  /** Lanes may differ, since kernels often read scalars as vectors and the reverse. */
+  /**
+   * Lanes may differ, since kernels often read scalars as vectors and the reverse. For the same
+   * reason, any numbers may stand for structs.
+   */
   private void checkElements(Type<?> given, long bytes) {
     if (type == null) {
       return;
     }
-    if (!type.scalar.sharesStorageWith(given.scalar)) {
+    if (type.isStruct()) {
+      if (given.isStruct()) {
+        checkStructSize(given, given.byteSize());
+      }
+    } else if (given.isStruct() || !type.scalar.sharesStorageWith(given.scalar)) {
       throw new IllegalArgumentException(
           "it points to " + type + ", but the memory holds " + given);
     }
@@ -140,17 +207,21 @@ final class Argument {
     }
   }
 
-  private boolean takes(Parameter.Kind kind) {
-    return parameter.kind() == kind || parameter.kind() == Parameter.Kind.UNKNOWN;
+  private boolean takes(Parameter.Kind given) {
+    return kind == given || kind == Parameter.Kind.UNKNOWN;
   }
 
   private IllegalArgumentException mismatch(String given) {
     String wanted =
-        switch (parameter.kind()) {
+        switch (kind) {
           case GLOBAL, CONSTANT -> "a Buffer";
           case LOCAL -> "a Local";
+          case IMAGE -> handleType.isEmpty() ? "an Image" : "an Image that is an " + handleType;
+          case SAMPLER -> "a Sampler";
           case VALUE ->
-              type != null && type.lanes() > 1 ? "an array of " + type.lanes() : "a number";
+              type != null && type.isStruct()
+                  ? "a record"
+                  : type != null && type.lanes() > 1 ? "an array of " + type.lanes() : "a number";
           case UNKNOWN -> "a number, an array, a Buffer or a Local";
         };
     return new IllegalArgumentException("it takes " + wanted + ", not " + given);

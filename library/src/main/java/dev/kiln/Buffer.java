@@ -135,7 +135,7 @@ public final class Buffer<A> implements AutoCloseable {
 
   /** Copies the contents into the array, once the commands that write them are done. */
   public void read(A array) {
-    read(type.memoryOf(array));
+    type.overwrite(array, this::read);
   }
 
   /** Copies the contents into the segment, once the commands that write them are done. */
@@ -160,7 +160,7 @@ public final class Buffer<A> implements AutoCloseable {
     DeviceCopies.fill(context, this, type.element(value));
   }
 
-  /** Queues setting every element to the one whose lanes are in the array. */
+  /** Queues setting every element to the one whose lanes, or whose record, the array holds. */
   public void fill(A element) {
     DeviceCopies.fill(context, this, type.element(element));
   }
@@ -168,6 +168,16 @@ public final class Buffer<A> implements AutoCloseable {
   /** Queues a copy to a buffer of the same size and context that does not overlap this one. */
   public void copyTo(Buffer<A> target) {
     DeviceCopies.copy(this, target);
+  }
+
+  /** The contents as rows of {@code width} elements, for copying rectangles in and out. */
+  public Region<A> rows(long width) {
+    return Region.of(this, width, width == 0 ? 0 : length / width, 1);
+  }
+
+  /** The contents as planes of {@code height} rows, for copying boxes in and out. */
+  public Region<A> planes(long width, long height) {
+    return Region.of(this, width, height, width == 0 || height == 0 ? 0 : length / width / height);
   }
 
   /** Opens the contents to the host, once earlier commands on them are done. */
@@ -218,7 +228,8 @@ public final class Buffer<A> implements AutoCloseable {
 
   @Override
   public String toString() {
-    return "Buffer<" + type + ">[" + length + "]";
+    String description = allocation.description;
+    return description != null ? description : "Buffer<" + type + ">[" + length + "]";
   }
 
   /** Ends all use of a whole buffer by the host. */
@@ -227,6 +238,30 @@ public final class Buffer<A> implements AutoCloseable {
       closed = true;
       context.workspace.awaitLeaving(() -> allocation.visitors == 0);
       List.copyOf(allocation.mappings).forEach(Mapping::close);
+    }
+  }
+
+  /** Closes a {@linkplain #viewOf view}, and frees its memory once no command uses that. */
+  void closeAndAwait(Workspace.Owned memory) {
+    Workspace workspace = context.workspace;
+    synchronized (scheduler()) {
+      if (scheduler().isClosed() || !workspace.owned.contains(memory)) {
+        return;
+      }
+      workspace.enterEvenIfFailed();
+    }
+    try {
+      invalidate();
+      // If this throws, the device may still be at work, and the context frees the memory later.
+      scheduler().lastUses(allocation).await();
+      synchronized (scheduler()) {
+        if (!workspace.owned.remove(memory)) {
+          return;
+        }
+      }
+      memory.releaseWithContext();
+    } finally {
+      workspace.leave();
     }
   }
 
@@ -265,6 +300,17 @@ public final class Buffer<A> implements AutoCloseable {
     }
   }
 
+  void requireIn(Context user) {
+    if (context.workspace != user.workspace) {
+      throw new IllegalArgumentException(this + " belongs to another context");
+    }
+  }
+
+  /** Whether a command may use it now. Call with the scheduler's lock. */
+  boolean isUsable() {
+    return !closed && allocation.mappings.isEmpty();
+  }
+
   /** Adds this buffer to the command that the scheduler has begun. */
   void use(boolean writes) {
     checkOpen();
@@ -299,7 +345,7 @@ public final class Buffer<A> implements AutoCloseable {
     return subBuffer;
   }
 
-  private void checkOpen() {
+  void checkOpen() {
     scheduler().checkOpen();
     if (closed || whole.closed) {
       throw new IllegalStateException(this + " is closed");

@@ -68,26 +68,24 @@ final class BufferPool {
 
   /** New memory, which is not from the pool. */
   Allocation create(long capacity, int flags, long hostAddress) {
+    return create(
+        capacity, Call.CREATE_BUFFER, context.handle(), flags, Math.max(1, capacity), hostAddress);
+  }
+
+  /** New memory of any kind, from a call that creates a {@code cl_mem}. */
+  Allocation create(long capacity, Call call, long... arguments) {
     // Drivers that allocate on first use would report this late, or let the system kill us.
     trimTo(globalMemory - liveBytes - capacity);
     if (liveBytes + capacity > globalMemory) {
-      throw outOfMemory(Call.CREATE_BUFFER, Cl.MEM_OBJECT_ALLOCATION_FAILURE, capacity);
+      throw outOfMemory(call, Cl.MEM_OBJECT_ALLOCATION_FAILURE, capacity);
     }
     while (true) {
       try {
-        long handle =
-            context
-                .device()
-                .create(
-                    Call.CREATE_BUFFER,
-                    context.handle(),
-                    flags,
-                    Math.max(1, capacity),
-                    hostAddress);
+        long handle = context.device().create(call, arguments);
         liveBytes += capacity;
         return new Allocation(handle, capacity);
       } catch (OpenClException e) {
-        recoverFrom(e, Call.CREATE_BUFFER, capacity);
+        recoverFrom(e, call, capacity);
       }
     }
   }

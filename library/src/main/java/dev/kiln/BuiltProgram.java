@@ -14,6 +14,7 @@ final class BuiltProgram {
   final String options;
   final String rawLog;
   final Map<String, List<Parameter>> signatures;
+  final TypeProbe types = new TypeProbe();
 
   /** Its place on disk, if it may have one. Set before the program is shared. */
   @Nullable DiskSlot slot;

@@ -129,6 +129,30 @@ public final class Context implements AutoCloseable {
     }
   }
 
+  /**
+   * Shared virtual memory holding zeros, for data with pointers in it.
+   *
+   * @throws UnsupportedOperationException if a device has none; see {@link Capabilities#svm}
+   */
+  public <A> SvmBuffer<A> allocateSvm(Type<A> type, long length) {
+    return SvmBuffer.allocate(this, type, length);
+  }
+
+  /** An image of zeros in the {@linkplain ImageFormat#of(Type) plain format} of its pixels. */
+  public <A> Image<A> allocateImage(Type<A> pixel, ImageShape shape) {
+    return allocateImage(pixel, ImageFormat.of(pixel), shape);
+  }
+
+  /**
+   * An image of zeros, whose pixels the host sees as the format's {@link ImageFormat#pixelType}.
+   *
+   * @throws UnsupportedOperationException if a device has no such images
+   * @throws IllegalArgumentException if the shape passes a device's limits
+   */
+  public <A> Image<A> allocateImage(Type<A> pixel, ImageFormat format, ImageShape shape) {
+    return Image.allocate(this, pixel, format, shape);
+  }
+
   /** A buffer of {@code uchar} with the array's contents. */
   public Buffer<byte[]> copyOf(byte[] array) {
     return copyOf(Type.UCHAR, array);

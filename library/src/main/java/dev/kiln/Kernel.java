@@ -9,7 +9,10 @@ import dev.kiln.internal.cl.Native;
 import dev.kiln.internal.cl.Query;
 import java.lang.foreign.Arena;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Kernel {
   final Program program;
-  final long handle;
+
+  /** Guarded by the scheduler. */
+  long handle;
 
   /** The size that the source demands for work-groups, or zeros. */
   final long[] requiredLocalSize;
@@ -32,16 +37,18 @@ public final class Kernel {
   /** What the driver now has for each parameter, so that a launch sets only what differs. */
   private final Argument[] current;
 
+  private final Map<Sampler, Long> samplers = new HashMap<>();
+  private boolean hasSvmAddresses;
+
+  /** What the parameters' type names stand for, once somebody has asked. */
+  private volatile TypeProbe.Meaning @Nullable [] meanings;
+
   Kernel(Program program, String name, List<Parameter> parameters) {
     this.program = program;
     this.name = name;
     this.parameters = parameters;
     Device device = device();
-    try (Arena arena = Arena.ofConfined()) {
-      handle =
-          device.create(
-              Call.CREATE_KERNEL, program.built.handle, arena.allocateFrom(name).address());
-    }
+    handle = create();
     Query info = device.info(Call.GET_KERNEL_WORK_GROUP_INFO, handle, device.handle());
     maxWorkGroupSize = info.number(Cl.KERNEL_WORK_GROUP_SIZE).orElse(1);
     localMemory = info.number(Cl.KERNEL_LOCAL_MEM_SIZE).orElse(0);
@@ -54,7 +61,14 @@ public final class Kernel {
         Math.max(1, info.number(Cl.KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE).orElse(1));
     current = new Argument[parameters.size()];
     for (int i = 0; i < current.length; i++) {
-      current[i] = new Argument(parameters.get(i));
+      current[i] = new Argument(parameters.get(i), TypeProbe.Meaning.UNKNOWN);
+    }
+  }
+
+  private long create() {
+    try (Arena arena = Arena.ofConfined()) {
+      return device()
+          .create(Call.CREATE_KERNEL, program.built.handle, arena.allocateFrom(name).address());
     }
   }
 
@@ -66,6 +80,25 @@ public final class Kernel {
   /** The function's parameters, in order. */
   public List<Parameter> parameters() {
     return parameters;
+  }
+
+  /**
+   * The type of a parameter's value, or of the elements that it points to, with typedefs resolved.
+   * A struct comes as its bytes. It is empty for {@code void}, images, samplers and incomplete
+   * types, and where the driver does not tell.
+   */
+  public Optional<Type<?>> typeOf(int parameter) {
+    return Optional.ofNullable(meanings()[parameter].type());
+  }
+
+  /** This may build a program, so call it without the scheduler's lock. */
+  TypeProbe.Meaning[] meanings() {
+    TypeProbe.Meaning[] known = meanings;
+    if (known == null) {
+      known = program.built.types.resolve(program, parameters);
+      meanings = known;
+    }
+    return known;
   }
 
   /** The device that it runs on. */
@@ -85,8 +118,11 @@ public final class Kernel {
 
   /**
    * A launch with one argument for each parameter: a number for a scalar, an array for a vector, a
-   * {@link Buffer} or null for a pointer, a {@link Local} for local memory. A number is converted
-   * only where that loses nothing.
+   * record for a struct, a {@link Buffer} or null for a pointer, a {@link Local} for local memory,
+   * an {@link Image} or a {@link Sampler}. A number is converted only where that loses nothing.
+   *
+   * <p>If a parameter's type is the program's own, the first call has the device's compiler
+   * describe it, which takes one more build.
    *
    * @throws IllegalArgumentException naming the parameter, if an argument does not fit
    */
@@ -119,6 +155,10 @@ public final class Kernel {
         set(index, Long.BYTES, scratch);
       }
       case Local local -> set(index, local.type().byteSize(local.length()), 0);
+      case Sampler sampler -> {
+        Native.MEMORY.set(JAVA_LONG, scratch, handleOf(sampler));
+        set(index, Long.BYTES, scratch);
+      }
       case byte[] bytes -> {
         try (Arena arena = Arena.ofConfined()) {
           set(index, bytes.length, arena.allocateFrom(JAVA_BYTE, bytes).address());
@@ -138,7 +178,42 @@ public final class Kernel {
     device().check(Call.SET_KERNEL_ARG, status);
   }
 
+  private long handleOf(Sampler sampler) {
+    return samplers.computeIfAbsent(sampler, _ -> sampler.create(program.context));
+  }
+
+  /** Tells the driver where pointers in the arguments may lead. Call with the scheduler's lock. */
+  void setSvmAddresses(long[] addresses) {
+    try (Arena arena = Arena.ofConfined()) {
+      var list = arena.allocateFrom(JAVA_LONG, addresses);
+      hasSvmAddresses = true;
+      device()
+          .call(
+              Call.SET_KERNEL_EXEC_INFO,
+              handle,
+              Cl.KERNEL_EXEC_INFO_SVM_PTRS,
+              list.byteSize(),
+              list.address());
+    }
+  }
+
+  /** The addresses may since have been freed, and OpenCL takes no empty list, so start afresh. */
+  void forgetSvmAddresses() {
+    if (hasSvmAddresses) {
+      long fresh = create();
+      device().release(Call.RELEASE_KERNEL, handle);
+      handle = fresh;
+      hasSvmAddresses = false;
+      for (Argument argument : current) {
+        argument.forget();
+      }
+    }
+  }
+
   void release() {
+    for (long sampler : samplers.values()) {
+      device().release(Call.RELEASE_SAMPLER, sampler);
+    }
     device().release(Call.RELEASE_KERNEL, handle);
   }
 }

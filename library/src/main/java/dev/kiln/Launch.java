@@ -32,6 +32,8 @@ public final class Launch {
   /** Worked out on the first run after a change. */
   private Range @Nullable [] ranges;
 
+  private boolean takesSvm;
+
   Launch(Kernel kernel, @Nullable Object[] values) {
     this.kernel = kernel;
     this.context = kernel.program.context;
@@ -41,9 +43,10 @@ public final class Launch {
       throw new IllegalArgumentException(
           kernel + " takes " + parameters.size() + " arguments, not " + values.length);
     }
+    TypeProbe.Meaning[] meanings = kernel.meanings();
     arguments = new Argument[values.length];
     for (int i = 0; i < values.length; i++) {
-      arguments[i] = new Argument(parameters.get(i));
+      arguments[i] = new Argument(parameters.get(i), meanings[i]);
       setObject(i, values[i]);
     }
   }
@@ -77,9 +80,7 @@ public final class Launch {
 
   /** Clears a buffer before each run, as a kernel that adds into it needs. */
   public Launch zeroing(Buffer<?> buffer) {
-    if (buffer.context.workspace != context.workspace) {
-      throw new IllegalArgumentException(buffer + " belongs to another context");
-    }
+    buffer.requireIn(context);
     synchronized (scheduler) {
       zeroed.add(buffer);
       return this;
@@ -139,6 +140,10 @@ public final class Launch {
         arguments[index].set(value, context);
       } catch (IllegalArgumentException e) {
         throw naming(index, e);
+      }
+      takesSvm = false;
+      for (int i = 0; i < arguments.length && arguments[i] != null; i++) {
+        takesSvm |= arguments[i].isSvm();
       }
       if (value instanceof Local) {
         ranges = null; // Its size is checked with them.
@@ -217,6 +222,11 @@ public final class Launch {
 
   private void enqueue(Queue queue, Range range) {
     scheduler.begin();
+    if (takesSvm) {
+      SvmBuffer.useAll(context.workspace, kernel);
+    } else {
+      kernel.forgetSvmAddresses();
+    }
     for (int i = 0; i < arguments.length; i++) {
       Argument argument = arguments[i];
       if (argument.value instanceof Buffer<?> buffer) {

@@ -32,7 +32,7 @@ final class NioBuffers {
       throw new IllegalArgumentException(
           "the NIO buffer holds " + contents.scalar.typeName + ", not " + type);
     }
-    if (type.scalar.bytes > 1 && contents.order != ByteOrder.nativeOrder()) {
+    if ((type.scalar.bytes > 1 || type.isStruct()) && contents.order != ByteOrder.nativeOrder()) {
       throw new IllegalArgumentException(
           "the NIO buffer is "
               + contents.order

@@ -5,7 +5,8 @@ package dev.kiln;
  *
  * @param name its name, or its position where the driver does not tell
  * @param kind what it takes
- * @param typeName the type as written, less the star of a pointer; typedefs are not resolved
+ * @param typeName the type as written, less the star of a pointer; {@link Kernel#typeOf} resolves
+ *     typedefs
  * @param access what the kernel may do with memory passed for it
  */
 public record Parameter(String name, Kind kind, String typeName, Access access) {
@@ -19,6 +20,10 @@ public record Parameter(String name, Kind kind, String typeName, Access access) 
     CONSTANT,
     /** A {@code local} pointer: a {@link Local}. */
     LOCAL,
+    /** An {@link Image} of the shape that the type names. */
+    IMAGE,
+    /** A {@link Sampler}. */
+    SAMPLER,
     /** The driver does not tell, as before OpenCL 1.2; only it can check the argument. */
     UNKNOWN
   }
@@ -27,7 +32,13 @@ public record Parameter(String name, Kind kind, String typeName, Access access) 
   @Override
   public String toString() {
     return switch (kind) {
-      case VALUE -> typeName + " " + name;
+      case VALUE, SAMPLER -> typeName + " " + name;
+      case IMAGE ->
+          switch (access) {
+            case READ -> "read_only " + typeName + " " + name;
+            case WRITE -> "write_only " + typeName + " " + name;
+            case READ_WRITE -> "read_write " + typeName + " " + name;
+          };
       case GLOBAL -> "global " + (access == Access.READ ? "const " : "") + typeName + "* " + name;
       case CONSTANT -> "constant " + typeName + "* " + name;
       case LOCAL -> "local " + typeName + "* " + name;

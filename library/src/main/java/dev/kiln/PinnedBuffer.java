@@ -84,25 +84,7 @@ public final class PinnedBuffer<A> implements AutoCloseable {
   /** Waits for the commands that use either side, and frees both. Closing again does nothing. */
   @Override
   public void close() {
-    synchronized (workspace.scheduler) {
-      if (workspace.scheduler.isClosed() || !workspace.owned.contains(ownership)) {
-        return;
-      }
-      workspace.enterEvenIfFailed();
-    }
-    try {
-      buffer.invalidate();
-      // If this throws, the device may still be at work, and the context frees the memory later.
-      workspace.scheduler.lastUses(buffer.allocation).await();
-      synchronized (workspace.scheduler) {
-        if (!workspace.owned.remove(ownership)) {
-          return;
-        }
-      }
-      free();
-    } finally {
-      workspace.leave();
-    }
+    buffer.closeAndAwait(ownership);
   }
 
   private void free() {

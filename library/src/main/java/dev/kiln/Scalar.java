@@ -6,7 +6,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** OpenCL's scalar types, and how Java's numbers become them without losing anything. */
 enum Scalar {
@@ -31,6 +33,32 @@ enum Scalar {
 
   boolean isFloating() {
     return this == HALF || this == FLOAT || this == DOUBLE;
+  }
+
+  boolean isUnsigned() {
+    return typeName.charAt(0) == 'u';
+  }
+
+  /** How Java's arrays hold it. */
+  ValueLayout layout() {
+    return switch (this) {
+      case CHAR, UCHAR -> JAVA_BYTE;
+      case SHORT, USHORT, HALF -> JAVA_SHORT_UNALIGNED;
+      case INT, UINT -> JAVA_INT_UNALIGNED;
+      case LONG, ULONG -> JAVA_LONG_UNALIGNED;
+      case FLOAT -> ValueLayout.JAVA_FLOAT_UNALIGNED;
+      case DOUBLE -> ValueLayout.JAVA_DOUBLE_UNALIGNED;
+    };
+  }
+
+  /** The type that a primitive class has in Java, if it is a number. */
+  static @Nullable Scalar heldIn(Class<?> primitive) {
+    for (Scalar scalar : values()) {
+      if (scalar.layout().carrier() == primitive) {
+        return scalar;
+      }
+    }
+    return null;
   }
 
   /** Whether memory of one type may be given for the other. Java has no unsigned arrays. */
@@ -68,7 +96,7 @@ enum Scalar {
     }
     int spare = Long.SIZE - Byte.SIZE * bytes;
     boolean fits =
-        typeName.charAt(0) == 'u'
+        isUnsigned()
             ? value >= 0 && value << spare >>> spare == value
             : value << spare >> spare == value;
     if (!fits && from.bytes != bytes) {

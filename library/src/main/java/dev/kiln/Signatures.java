@@ -64,14 +64,26 @@ final class Signatures {
       return unknown;
     }
     Query info = device.info(Call.GET_KERNEL_ARG_INFO, kernel, index);
-    String name = info.text(Cl.KERNEL_ARG_NAME).orElse("");
+    String reported = info.text(Cl.KERNEL_ARG_NAME).orElse("");
+    // PoCL's macros rename whatever is named like a built-in function, such as step or length.
+    String name = reported.startsWith("_cl_") ? reported.substring("_cl_".length()) : reported;
     if (info.status() == Cl.KERNEL_ARG_INFO_NOT_AVAILABLE) {
       return unknown;
     }
     String type = info.text(Cl.KERNEL_ARG_TYPE_NAME).orElse("").strip();
     long space = info.number(Cl.KERNEL_ARG_ADDRESS_QUALIFIER).orElse(0);
     long qualifiers = info.number(Cl.KERNEL_ARG_TYPE_QUALIFIER).orElse(0);
+    long access = info.number(Cl.KERNEL_ARG_ACCESS_QUALIFIER).orElse(Cl.KERNEL_ARG_ACCESS_NONE);
     device.check(Call.GET_KERNEL_ARG_INFO, info.status());
+    if (type.equals("sampler_t")) {
+      return new Parameter(name, Parameter.Kind.SAMPLER, type, Access.READ);
+    }
+    // Only images and pipes have an access qualifier.
+    if (access != Cl.KERNEL_ARG_ACCESS_NONE
+        && !type.endsWith("*")
+        && (qualifiers & Cl.KERNEL_ARG_TYPE_PIPE) == 0) {
+      return new Parameter(name, Parameter.Kind.IMAGE, type, imageAccess(access));
+    }
     Parameter.Kind kind =
         switch ((int) space) {
           case Cl.KERNEL_ARG_ADDRESS_GLOBAL -> Parameter.Kind.GLOBAL;
@@ -84,5 +96,13 @@ final class Signatures {
             || (kind == Parameter.Kind.GLOBAL && (qualifiers & Cl.KERNEL_ARG_TYPE_CONST) == 0);
     String element = type.endsWith("*") ? type.substring(0, type.length() - 1).strip() : type;
     return new Parameter(name, kind, element, writable ? Access.READ_WRITE : Access.READ);
+  }
+
+  private static Access imageAccess(long qualifier) {
+    return switch ((int) qualifier) {
+      case Cl.KERNEL_ARG_ACCESS_READ_ONLY -> Access.READ;
+      case Cl.KERNEL_ARG_ACCESS_WRITE_ONLY -> Access.WRITE;
+      default -> Access.READ_WRITE;
+    };
   }
 }

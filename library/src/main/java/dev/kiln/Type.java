@@ -1,16 +1,20 @@
 package dev.kiln;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.lang.reflect.Array;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type of a buffer's elements, with the Java array that holds them.
  *
  * <p>Unsigned types use the signed array of their width, and {@code half} uses the bits from {@link
- * Float#floatToFloat16}. A vector takes one array slot per lane, and a 3-vector takes four.
+ * Float#floatToFloat16}. A vector takes one array slot per lane, and a 3-vector takes four. A
+ * {@linkplain #struct struct} is held in a record.
  *
  * @param <A> the array type, such as {@code float[]}
  */
@@ -35,16 +39,46 @@ public final class Type<A> {
   /** The longest array that every JVM allocates. */
   private static final int MAX_ARRAY = Integer.MAX_VALUE - 8;
 
+  /** For a struct, the bytes that it is made of. */
   final Scalar scalar;
+
   private final int lanes;
   private final Class<A> arrayClass;
   private final String name;
+  private final int byteSize;
+  private final boolean struct;
+
+  /** Present if the array holds records. */
+  private final @Nullable Codec codec;
+
+  private static final class Structs extends ClassValue<Type<?>> {
+    static final Structs BY_RECORD = new Structs();
+
+    @Override
+    protected Type<?> computeValue(Class<?> record) {
+      Codec codec = StructLayout.of(record).holding(Object.class);
+      return new Type<>(record.getSimpleName(), (int) codec.size(), record.arrayType(), codec);
+    }
+  }
 
   private Type(Scalar scalar, int lanes, Class<A> arrayClass) {
     this.scalar = scalar;
     this.lanes = lanes;
     this.arrayClass = arrayClass;
     this.name = lanes == 1 ? scalar.typeName : scalar.typeName + lanes;
+    this.byteSize = (lanes == 3 ? 4 : lanes) * scalar.bytes;
+    this.struct = false;
+    this.codec = null;
+  }
+
+  private Type(String name, int byteSize, Class<A> arrayClass, @Nullable Codec codec) {
+    this.scalar = Scalar.UCHAR;
+    this.lanes = 1;
+    this.arrayClass = arrayClass;
+    this.name = name;
+    this.byteSize = byteSize;
+    this.struct = true;
+    this.codec = codec;
   }
 
   private static <A> Type<A> define(Scalar scalar, Class<A> arrayClass) {
@@ -64,9 +98,35 @@ public final class Type<A> {
     return Optional.ofNullable(BY_NAME.get(name));
   }
 
+  /**
+   * The struct whose fields are a record's components, in order, laid out as OpenCL C does. They
+   * may be numbers, records and fixed arrays of either; {@link StructField} says what Java's types
+   * cannot. In a named module, the record's package must be open to {@code dev.kiln}, unless the
+   * record is public and exported.
+   *
+   * @throws IllegalArgumentException naming the component, if one has no such layout
+   */
+  @SuppressWarnings("unchecked") // Made from this very class.
+  public static <R extends Record> Type<R[]> struct(Class<R> record) {
+    return (Type<R[]>) Structs.BY_RECORD.get(record);
+  }
+
+  /** A program's struct, of which only the size is known. */
+  static Type<byte[]> opaque(String name, int byteSize) {
+    return new Type<>(name, byteSize, byte[].class, null);
+  }
+
+  /** Whether it is a struct, and not a scalar or vector. */
+  public boolean isStruct() {
+    return struct;
+  }
+
   /** The vector of this type's scalar with 2, 3, 4, 8 or 16 lanes; for 1, the scalar itself. */
   @SuppressWarnings("unchecked") // All types of one scalar have the same array.
   public Type<A> vector(int lanes) {
+    if (struct) {
+      throw new IllegalArgumentException("there are no vectors of the struct " + name);
+    }
     Type<?> vector = BY_NAME.get(lanes == 1 ? scalar.typeName : scalar.typeName + lanes);
     if (vector == null) {
       throw new IllegalArgumentException("a vector has 2, 3, 4, 8 or 16 lanes, not " + lanes);
@@ -74,19 +134,19 @@ public final class Type<A> {
     return (Type<A>) vector;
   }
 
-  /** The name in OpenCL C. */
+  /** The name in OpenCL C, or the record's. */
   public String name() {
     return name;
   }
 
-  /** The number of lanes; 1 for a scalar. */
+  /** The number of lanes; 1 for a scalar or struct. */
   public int lanes() {
     return lanes;
   }
 
   /** The size of one element. */
   public int byteSize() {
-    return slots() * scalar.bytes;
+    return byteSize;
   }
 
   /** The size of {@code length} elements. */
@@ -107,7 +167,10 @@ public final class Type<A> {
     return arrayClass.cast(Array.newInstance(arrayClass.componentType(), (int) length * slots()));
   }
 
-  /** The array's own memory, as a device reads it. */
+  /**
+   * The array as a device reads it: its own memory, or for records a read-only copy. To change any
+   * kind of array, use {@link #overwrite}.
+   */
   public MemorySegment memoryOf(A array) {
     return switch (arrayClass.cast(array)) {
       case byte[] a -> MemorySegment.ofArray(a);
@@ -116,8 +179,30 @@ public final class Type<A> {
       case long[] a -> MemorySegment.ofArray(a);
       case float[] a -> MemorySegment.ofArray(a);
       case double[] a -> MemorySegment.ofArray(a);
+      case Object[] records when codec != null -> {
+        MemorySegment memory = roomFor(records);
+        codec.writeAll(memory, 0, records);
+        yield memory.asReadOnly();
+      }
       default -> throw new AssertionError(arrayClass);
     };
+  }
+
+  /** Replaces an array's elements with what {@code writer} puts into memory of their size. */
+  public void overwrite(A array, Consumer<MemorySegment> writer) {
+    if (codec == null) {
+      writer.accept(memoryOf(array));
+    } else {
+      var records = (Object[]) arrayClass.cast(array);
+      MemorySegment memory = roomFor(records);
+      writer.accept(memory);
+      codec.readAll(memory, 0, records);
+    }
+  }
+
+  private MemorySegment roomFor(Object[] records) {
+    long bytes = byteSize(records.length);
+    return MemorySegment.ofArray(LONG.newArray(Math.ceilDiv(bytes, Long.BYTES))).asSlice(0, bytes);
   }
 
   /** How many whole elements are in {@code bytes}. */
@@ -131,6 +216,9 @@ public final class Type<A> {
 
   /** One element, from an array of its lanes or from a number for all of them. */
   byte[] element(Object value) {
+    if (struct) {
+      return structElement(value);
+    }
     boolean broadcast = value instanceof Number;
     if (!broadcast && !(value.getClass().isArray() && Array.getLength(value) == lanes)) {
       throw new IllegalArgumentException(
@@ -152,6 +240,22 @@ public final class Type<A> {
     return element;
   }
 
+  private byte[] structElement(Object value) {
+    if (!arrayClass.isInstance(value) || Array.getLength(value) != slots()) {
+      throw new IllegalArgumentException(
+          "one %s takes a %s, not %s".formatted(name, describe(newArray(1)), describe(value)));
+    }
+    return memoryOf(arrayClass.cast(value)).toArray(ValueLayout.JAVA_BYTE);
+  }
+
+  /** A record's bytes, as a struct. */
+  static byte[] bytesOf(Record record) {
+    Type<?> type = struct(record.getClass());
+    Object one = type.newArray(1);
+    Array.set(one, 0, record);
+    return type.structElement(one);
+  }
+
   /** A value's Java type, for messages. */
   static String describe(Object value) {
     Class<?> type = value.getClass();
@@ -161,7 +265,7 @@ public final class Type<A> {
   }
 
   private int slots() {
-    return lanes == 3 ? 4 : lanes;
+    return codec != null ? 1 : byteSize / scalar.bytes;
   }
 
   @Override

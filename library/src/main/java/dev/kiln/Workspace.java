@@ -33,6 +33,7 @@ final class Workspace {
 
   final Map<BuiltProgram, OpenProgram> programs = new HashMap<>();
   final Set<Mapping> mappings = new LinkedHashSet<>();
+  final Set<Buffer<?>> svmBuffers = new LinkedHashSet<>();
   private int visitors;
 
   Workspace(List<Device> devices, @Nullable Profiler profiler) {

@@ -57,7 +57,7 @@ public final class Item {
 
   /** Copies a port to an array of its size, on several cores. */
   public <A> void copyTo(Port<A> port, A array) {
-    copy(memory(port), port.type().memoryOf(array));
+    port.type().overwrite(array, target -> copy(memory(port), target));
   }
 
   /** A port's contents as a new array. */

@@ -118,6 +118,18 @@ public final class Cl {
   public static final int MAP_WRITE_INVALIDATE_REGION = 1 << 2;
   public static final int BUFFER_CREATE_TYPE_REGION = 0x1220;
 
+  // Images and samplers
+  public static final int MEM_OBJECT_IMAGE2D_ARRAY = 0x10F3;
+  public static final int MEM_OBJECT_IMAGE1D = 0x10F4;
+  public static final int MEM_OBJECT_IMAGE1D_ARRAY = 0x10F5;
+  public static final int ADDRESS_NONE = 0x1130;
+  public static final int ADDRESS_CLAMP_TO_EDGE = 0x1131;
+  public static final int ADDRESS_CLAMP = 0x1132;
+  public static final int ADDRESS_REPEAT = 0x1133;
+  public static final int ADDRESS_MIRRORED_REPEAT = 0x1134;
+  public static final int FILTER_NEAREST = 0x1140;
+  public static final int FILTER_LINEAR = 0x1141;
+
   // Programs and kernels
   public static final int PROGRAM_BINARY_SIZES = 0x1165;
   public static final int PROGRAM_BINARIES = 0x1166;
@@ -135,6 +147,9 @@ public final class Cl {
   public static final int KERNEL_ARG_ACCESS_READ_ONLY = 0x11A0;
   public static final int KERNEL_ARG_ACCESS_WRITE_ONLY = 0x11A1;
   public static final int KERNEL_ARG_TYPE_CONST = 1 << 0;
+  public static final int KERNEL_ARG_ACCESS_NONE = 0x11A3;
+  public static final int KERNEL_ARG_TYPE_PIPE = 1 << 3;
+  public static final int KERNEL_EXEC_INFO_SVM_PTRS = 0x11B6;
   public static final int KERNEL_WORK_GROUP_SIZE = 0x11B0;
   public static final int KERNEL_COMPILE_WORK_GROUP_SIZE = 0x11B1;
   public static final int KERNEL_LOCAL_MEM_SIZE = 0x11B2;

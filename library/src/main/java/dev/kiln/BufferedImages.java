@@ -1,0 +1,150 @@
+package dev.kiln;
+
+import java.awt.Transparency;
+import java.awt.color.ColorSpace;
+import java.awt.image.BufferedImage;
+import java.awt.image.ColorModel;
+import java.awt.image.ComponentColorModel;
+import java.awt.image.DataBuffer;
+import java.awt.image.WritableRaster;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Converts between Java 2D's images and a device's. Only this class needs {@code java.desktop}.
+ *
+ * <p>Samples keep their values: no gamma is applied, 16 bits stay 16 bits, and alpha is never
+ * premultiplied. Channels of 8 or 16 unsigned bits use their whole range, and floating-point ones
+ * run from 0 to 1. An image with one channel other than alpha is grey, and takes a picture's red.
+ */
+@SuppressWarnings("exports") // Whoever has a BufferedImage already reads java.desktop.
+public final class BufferedImages {
+  private static final int RGBA = 4;
+
+  private BufferedImages() {}
+
+  /** A 2D image of {@link ImageFormat#RGBA8} with the picture's pixels. */
+  public static Image<byte[]> copyOf(Context context, BufferedImage picture) {
+    return copyOf(context, Type.UCHAR4, ImageFormat.RGBA8, picture);
+  }
+
+  /** A 2D image of any format with the picture's pixels. */
+  public static <A> Image<A> copyOf(
+      Context context, Type<A> pixel, ImageFormat format, BufferedImage picture) {
+    MemorySegment pixels = pixelsOf(picture, format);
+    var shape = ImageShape.of(picture.getWidth(), picture.getHeight());
+    Image<A> image = Image.allocateUninitialized(context, pixel, format, shape);
+    try {
+      image.write(pixels);
+      return image;
+    } catch (RuntimeException e) {
+      image.close();
+      throw e;
+    }
+  }
+
+  /** The picture's pixels in a format, row after row, to write into an image or a buffer. */
+  public static MemorySegment pixelsOf(BufferedImage picture, ImageFormat format) {
+    var channels = new PixelChannels(format);
+    int width = picture.getWidth();
+    MemorySegment pixels = channels.allocate((long) width * picture.getHeight());
+    float[] row = new float[RGBA * width];
+    for (int y = 0; y < picture.getHeight(); y++) {
+      readRow(picture, y, row);
+      channels.encode(row, pixels, (long) y * width);
+    }
+    return pixels;
+  }
+
+  /** A picture of an image, or of a rectangle in one of its planes or layers. */
+  public static BufferedImage toBufferedImage(Region<?> image) {
+    ImageFormat format = image.pixels;
+    if (format == null || image.depth() != 1) {
+      throw new IllegalArgumentException(image + " is not one plane of an image");
+    }
+    MemorySegment pixels = new PixelChannels(format).allocate(image.length());
+    image.read(pixels);
+    return toBufferedImage(pixels, format, (int) image.width(), (int) image.height());
+  }
+
+  /** A picture of pixels that lie row after row. Channels wider than 8 bits give 16. */
+  public static BufferedImage toBufferedImage(
+      MemorySegment pixels, ImageFormat format, int width, int height) {
+    var channels = new PixelChannels(format);
+    long bytes = format.pixelType().byteSize((long) width * height);
+    if (pixels.byteSize() != bytes) {
+      throw new IllegalArgumentException(
+          "%d x %d pixels of %s take %d bytes, not %d"
+              .formatted(width, height, format, bytes, pixels.byteSize()));
+    }
+    boolean wide = format.pixelType().scalar.bytes > 1;
+    BufferedImage picture = newPicture(width, height, channels.isGrey(), wide);
+    WritableRaster raster = picture.getRaster();
+    int bands = raster.getNumBands();
+    float[] row = new float[RGBA * width];
+    int[] samples = new int[bands * width];
+    for (int y = 0; y < height; y++) {
+      channels.decode(pixels, (long) y * width, row);
+      for (int i = 0; i < samples.length; i++) {
+        samples[i] = PixelChannels.quantize(row[i * (RGBA / bands)], wide ? 0xFFFF : 0xFF);
+      }
+      raster.setPixels(0, y, width, 1, samples);
+    }
+    return picture;
+  }
+
+  private static BufferedImage newPicture(int width, int height, boolean grey, boolean wide) {
+    if (grey) {
+      return new BufferedImage(
+          width, height, wide ? BufferedImage.TYPE_USHORT_GRAY : BufferedImage.TYPE_BYTE_GRAY);
+    }
+    if (!wide) {
+      return new BufferedImage(width, height, BufferedImage.TYPE_INT_ARGB);
+    }
+    var model =
+        new ComponentColorModel(
+            ColorSpace.getInstance(ColorSpace.CS_sRGB),
+            true,
+            false,
+            Transparency.TRANSLUCENT,
+            DataBuffer.TYPE_USHORT);
+    return new BufferedImage(
+        model, model.createCompatibleWritableRaster(width, height), false, null);
+  }
+
+  /** Puts a row's red, green, blue and alpha into {@code row}, from 0 to 1. */
+  private static void readRow(BufferedImage picture, int y, float[] row) {
+    int width = picture.getWidth();
+    ColorModel model = picture.getColorModel();
+    int space = model.getColorSpace().getType();
+    if (!(model instanceof ComponentColorModel)
+        || (space != ColorSpace.TYPE_GRAY && space != ColorSpace.TYPE_RGB)) {
+      int[] packed = picture.getRGB(0, y, width, 1, null, 0, width);
+      for (int i = 0; i < row.length; i++) {
+        int channel = i % RGBA;
+        row[i] = ((packed[i / RGBA] >>> (channel == 3 ? 24 : 16 - 8 * channel)) & 0xFF) / 255f;
+      }
+      return;
+    }
+    // getRGB would drop bits, and brighten greys, which Java 2D takes to be linear.
+    float[] samples = picture.getRaster().getPixels(0, y, width, 1, (float[]) null);
+    int bands = model.getNumComponents();
+    float[] full = new float[bands];
+    for (int band = 0; band < bands; band++) {
+      full[band] =
+          switch (model.getTransferType()) {
+            case DataBuffer.TYPE_FLOAT, DataBuffer.TYPE_DOUBLE -> 1;
+            case DataBuffer.TYPE_SHORT -> Short.MAX_VALUE;
+            default -> (float) ((1L << model.getComponentSize(band)) - 1);
+          };
+    }
+    for (int x = 0; x < width; x++) {
+      float alpha = model.hasAlpha() ? samples[(x + 1) * bands - 1] / full[bands - 1] : 1;
+      float scale = model.isAlphaPremultiplied() && alpha > 0 ? alpha : 1;
+      for (int channel = 0; channel < 3; channel++) {
+        int band = space == ColorSpace.TYPE_GRAY ? 0 : channel;
+        row[RGBA * x + channel] = samples[x * bands + band] / full[band] / scale;
+      }
+      row[RGBA * x + 3] = alpha;
+    }
+  }
+}

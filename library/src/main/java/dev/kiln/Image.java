@@ -1,0 +1,111 @@
+package dev.kiln;
+
+/**
+ * Pixels that kernels read through samplers and write with conversion. It is the {@link Region} of
+ * all its pixels, and commands on it are ordered as those on a {@link Buffer} are. Any use after
+ * the image or its context is closed throws {@link IllegalStateException}.
+ *
+ * @param <A> the array type of the channels, such as {@code float[]}
+ * @see Context#allocateImage
+ * @see BufferedImages
+ */
+public final class Image<A> extends Region<A> implements AutoCloseable {
+  private final ImageFormat format;
+  private final ImageShape shape;
+  private final Workspace.Owned ownership = this::free;
+
+  private Image(Buffer<A> memory, ImageFormat format, ImageShape shape) {
+    super(memory, format, shape.extent(), new long[3], shape.extent());
+    this.format = format;
+    this.shape = shape;
+  }
+
+  static <A> Image<A> allocate(
+      Context context, Type<A> pixel, ImageFormat format, ImageShape shape) {
+    Image<A> image = allocateUninitialized(context, pixel, format, shape);
+    try (Buffer<A> zeros = context.allocate(pixel, image.length())) {
+      image.copyFrom(zeros);
+      return image;
+    } catch (RuntimeException e) {
+      image.close();
+      throw e;
+    }
+  }
+
+  static <A> Image<A> allocateUninitialized(
+      Context context, Type<A> pixel, ImageFormat format, ImageShape shape) {
+    Type<?> stored = format.pixelType();
+    if (pixel.isStruct()
+        || pixel.lanes() != stored.lanes()
+        || !pixel.scalar.sharesStorageWith(stored.scalar)) {
+      throw new IllegalArgumentException(
+          "a pixel of " + format + " is a " + stored + ", not a " + pixel);
+    }
+    for (Device device : context.devices()) {
+      ImageAllocations.check(device, format, shape);
+    }
+    long[] extent = shape.extent();
+    long length = extent[0] * extent[1] * extent[2];
+    Workspace workspace = context.workspace;
+    synchronized (workspace.scheduler) {
+      workspace.scheduler.checkOpen();
+      Allocation allocation =
+          ImageAllocations.create(context, format, shape, pixel.byteSize(length));
+      allocation.description = "Image<" + format + ">[" + shape + "]";
+      var image = new Image<>(Buffer.viewOf(context, allocation, pixel, length), format, shape);
+      workspace.owned.add(image.ownership);
+      return image;
+    }
+  }
+
+  /** How the pixels are stored. */
+  public ImageFormat format() {
+    return format;
+  }
+
+  /** The size, and the kind of parameter that takes it. */
+  public ImageShape shape() {
+    return shape;
+  }
+
+  /** The end of the commands issued on this image so far. */
+  public Completion completion() {
+    return memory.completion();
+  }
+
+  /**
+   * Frees the image without waiting for the device; commands already issued still run. Closing
+   * again does nothing.
+   */
+  @Override
+  public void close() {
+    Workspace workspace = memory.context.workspace;
+    synchronized (workspace.scheduler) {
+      if (!workspace.scheduler.isClosed()) {
+        memory.invalidate();
+        if (workspace.owned.remove(ownership)) {
+          free();
+        }
+      }
+    }
+  }
+
+  @Override
+  public String toString() {
+    return memory.toString();
+  }
+
+  /** The parameter type that takes it. */
+  String typeName() {
+    return format.order() == ImageFormat.Order.DEPTH
+        ? shape.typeName().replace("_t", "_depth_t")
+        : shape.typeName();
+  }
+
+  private void free() {
+    Workspace workspace = memory.context.workspace;
+    synchronized (workspace.scheduler) {
+      workspace.pool.destroy(memory.allocation);
+    }
+  }
+}

@@ -1,0 +1,120 @@
+package dev.kiln;
+
+import dev.kiln.internal.cl.Call;
+import dev.kiln.internal.cl.Cl;
+import java.util.Arrays;
+import java.util.Objects;
+
+/**
+ * Shared virtual memory: a buffer whose addresses mean the same on the host and on the device, so
+ * that its elements can point to each other. The host reaches the contents through {@link #buffer},
+ * by transfers or a {@linkplain Buffer#map mapping}.
+ *
+ * <p>A kernel that is given one such buffer may follow pointers into any other of the same context
+ * that is neither closed nor mapped, and is ordered as if it wrote to all of them.
+ *
+ * @param <A> the array type of the elements
+ */
+public final class SvmBuffer<A> implements AutoCloseable {
+  private final Buffer<A> buffer;
+  private final Workspace.Owned ownership = this::free;
+
+  private SvmBuffer(Buffer<A> buffer) {
+    this.buffer = buffer;
+  }
+
+  static <A> SvmBuffer<A> allocate(Context context, Type<A> type, long length) {
+    for (Device device : context.devices()) {
+      if (device.capabilities().svm().isEmpty() || !device.supports(Call.SVM_ALLOC)) {
+        throw new UnsupportedOperationException(device + " has no shared virtual memory");
+      }
+    }
+    Workspace workspace = context.workspace;
+    long bytes = type.byteSize(length);
+    if (bytes == 0) {
+      throw new IllegalArgumentException("shared virtual memory cannot be empty");
+    }
+    workspace.pool.checkSize(bytes);
+    SvmBuffer<A> svm;
+    synchronized (workspace.scheduler) {
+      workspace.scheduler.checkOpen();
+      svm = new SvmBuffer<>(Buffer.viewOf(context, create(context, bytes), type, length));
+      workspace.owned.add(svm.ownership);
+      workspace.svmBuffers.add(svm.buffer);
+    }
+    DeviceCopies.fill(context, svm.buffer, new byte[1]);
+    return svm;
+  }
+
+  /** A {@code cl_mem} over such memory has it as its storage, so all commands on buffers work. */
+  private static Allocation create(Context context, long bytes) {
+    Device device = context.device();
+    BufferPool pool = context.workspace.pool;
+    long handle = context.workspace.driverContext.handle();
+    long address;
+    while ((address = device.driver.call(Call.SVM_ALLOC, handle, Cl.MEM_READ_WRITE, bytes, 0))
+        == 0) {
+      var failure = OpenClException.of(Call.SVM_ALLOC, Cl.MEM_OBJECT_ALLOCATION_FAILURE, device);
+      pool.recoverFrom(failure, Call.SVM_ALLOC, bytes);
+    }
+    try {
+      Allocation allocation = pool.create(bytes, Cl.MEM_READ_WRITE | Cl.MEM_USE_HOST_PTR, address);
+      allocation.svmAddress = address;
+      return allocation;
+    } catch (RuntimeException e) {
+      device.driver.call(Call.SVM_FREE, handle, address);
+      throw e;
+    }
+  }
+
+  /** Adds all memory that pointers may lead to, to the launch that the scheduler has begun. */
+  static void useAll(Workspace workspace, Kernel kernel) {
+    long[] addresses = new long[workspace.svmBuffers.size()];
+    int count = 0;
+    for (Buffer<?> buffer : workspace.svmBuffers) {
+      if (buffer.isUsable()) {
+        buffer.use(true);
+        addresses[count++] = buffer.allocation.svmAddress;
+      }
+    }
+    if (count > 0) { // Otherwise the launch is about to fail on its own arguments.
+      kernel.setSvmAddresses(Arrays.copyOf(addresses, count));
+    }
+  }
+
+  /** The contents. It lives as long as this does. */
+  public Buffer<A> buffer() {
+    return buffer;
+  }
+
+  /** The pointer to an element, or to just past the last, to store where a kernel will find it. */
+  public long address(long index) {
+    Objects.checkIndex(index, buffer.length() + 1);
+    synchronized (buffer.context.workspace.scheduler) {
+      buffer.checkOpen();
+    }
+    return buffer.allocation.svmAddress + buffer.type().byteSize(index);
+  }
+
+  /** Waits for the commands that may use the memory, and frees it. Closing again does nothing. */
+  @Override
+  public void close() {
+    buffer.closeAndAwait(ownership);
+  }
+
+  @Override
+  public String toString() {
+    return "Svm" + buffer;
+  }
+
+  private void free() {
+    Workspace workspace = buffer.context.workspace;
+    synchronized (workspace.scheduler) {
+      workspace.svmBuffers.remove(buffer);
+      buffer.releaseSlices();
+      workspace.pool.destroy(buffer.allocation);
+    }
+    long handle = workspace.driverContext.handle();
+    buffer.context.device().driver.call(Call.SVM_FREE, handle, buffer.allocation.svmAddress);
+  }
+}
