@@ -34,4 +34,47 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <!-- Runs the tests that depend on the driver again, on two more. -->
+      <id>drivers</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>rusticl</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <excludedGroups>once</excludedGroups>
+                  <reportNameSuffix>rusticl</reportNameSuffix>
+                  <environmentVariables>
+                    <KILN_TEST_DRIVER>rusticl</KILN_TEST_DRIVER>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+              <execution>
+                <id>oclgrind</id>
+                <goals>
+                  <goal>test</goal>
+                </goals>
+                <configuration>
+                  <excludedGroups>once</excludedGroups>
+                  <reportNameSuffix>oclgrind</reportNameSuffix>
+                  <environmentVariables>
+                    <KILN_TEST_DRIVER>oclgrind</KILN_TEST_DRIVER>
+                    <OCL_ICD_VENDORS>/usr/lib/oclgrind/liboclgrind-rt-icd.so</OCL_ICD_VENDORS>
+                  </environmentVariables>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
