@@ -20,6 +20,7 @@ public final class Bench {
     groups.put("frames", FramesGroup::run);
     groups.put("transfer", TransferGroup::run);
     groups.put("launch", LaunchGroup::run);
+    groups.put("build", BuildGroup::run);
     groups.put("pipeline", PipelineGroup::run);
     return groups;
   }

@@ -18,7 +18,10 @@ import picocli.CommandLine.ScopeType;
 public final class Main {
   /** In the order that the help lists them. */
   private static final List<Map.Entry<String, Supplier<Subcommand>>> SUBCOMMANDS =
-      List.of(Map.entry("frames", FramesCommand::new));
+      List.of(
+          Map.entry("frames", FramesCommand::new),
+          Map.entry("build", BuildCommand::new),
+          Map.entry("cache", CacheCommand::new));
 
   @Option(
       names = {"-h", "--help"},

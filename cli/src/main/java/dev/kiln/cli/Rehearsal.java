@@ -28,6 +28,9 @@ final class Rehearsal {
 
     Session session = Session.ofProcess();
     Main.run(session, "--help");
+    Path kernel = Files.writeString(scratch.resolve("k.cl"), "kernel void k(global int* x) {}");
+    Main.run(session, "build", kernel.toString(), "-D", "N=1", "--json");
+    Main.run(session, "cache", "list");
     Main.run(session, "frames", images.toString(), "--device", "java", "--save", saved);
     Main.run(session, "frames", images.toString());
     System.exit(Main.run(session, "frames", raw, "--size", "1024x1024", "--json"));

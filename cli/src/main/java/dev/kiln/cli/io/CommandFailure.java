@@ -35,6 +35,11 @@ public final class CommandFailure extends RuntimeException {
     return new CommandFailure(BAD_INPUT, subject + ": " + reason(cause), cause);
   }
 
+  /** The work could not be done. */
+  public static CommandFailure jobFailed(String message) {
+    return new CommandFailure(JOB_FAILED, message, null);
+  }
+
   /** The input was good, but the work on {@code subject} could not be done. */
   public static CommandFailure jobFailed(String subject, Throwable cause) {
     return new CommandFailure(JOB_FAILED, subject + ": " + reason(cause), cause);

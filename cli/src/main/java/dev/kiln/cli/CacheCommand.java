@@ -1,0 +1,125 @@
+package dev.kiln.cli;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.kiln.Cache;
+import dev.kiln.cli.io.CommandFailure;
+import dev.kiln.cli.io.Session;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "cache", description = "Show, check, shrink or empty what Kiln has stored.")
+final class CacheCommand implements Subcommand {
+  enum Action {
+    LIST,
+    VERIFY,
+    PRUNE,
+    CLEAR
+  }
+
+  @Parameters(
+      paramLabel = "list|verify|prune|clear",
+      description = "verify fails if an entry is damaged; prune removes those and the oldest.")
+  Action action = Action.LIST;
+
+  @Option(
+      names = "--max-size",
+      paramLabel = "SIZE",
+      description = "What prune leaves, in bytes or as 300K, 50M or 1.5G. Default: 1G.")
+  @Nullable String maxSize;
+
+  @Option(names = "--json", description = "Print the entries found or removed as JSON.")
+  boolean json;
+
+  @Override
+  public void run(Session session) {
+    if (maxSize != null && action != Action.PRUNE) {
+      throw CommandFailure.badInput("--max-size goes only with prune");
+    }
+    Cache cache = Cache.standard();
+    List<Cache.Entry> entries =
+        switch (action) {
+          case LIST, VERIFY -> cache.entries();
+          case PRUNE -> cache.prune(bytes(maxSize == null ? "1G" : maxSize));
+          case CLEAR -> cache.clear();
+        };
+    long total = entries.stream().mapToLong(Cache.Entry::bytes).sum();
+    long damaged = entries.stream().filter(entry -> !entry.intact()).count();
+    if (json) {
+      session.out().jsonLine(out -> write(cache, entries, total, out));
+    } else {
+      for (Cache.Entry entry : entries) {
+        if (action == Action.LIST || !entry.intact()) {
+          session.out().line(row(entry));
+        }
+      }
+      String verb =
+          switch (action) {
+            case LIST -> "found";
+            case VERIFY -> "checked";
+            case PRUNE, CLEAR -> "removed";
+          };
+      String count = entries.size() + (entries.size() == 1 ? " entry" : " entries");
+      session.out().line(verb + " " + count + " of " + total + " bytes in " + cache.folder());
+    }
+    if (action == Action.VERIFY && damaged > 0) {
+      throw CommandFailure.jobFailed(
+          "damaged entries: " + damaged + "; Kiln ignores them, and kiln cache prune removes them");
+    }
+    if (action == Action.CLEAR && !cache.entries().isEmpty()) {
+      throw CommandFailure.jobFailed(
+          cache.folder() + " still has entries: it is read-only, or in use");
+    }
+  }
+
+  private static long bytes(String size) {
+    Matcher parts =
+        Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?) ?(?:([KMGT])I?)?B?")
+            .matcher(size.toUpperCase(Locale.ROOT));
+    if (!parts.matches()) {
+      throw CommandFailure.badInput(
+          "--max-size is '" + size + "', but must be a size such as 300K, 50M or 1.5G");
+    }
+    int power = parts.group(2) == null ? 0 : "KMGT".indexOf(parts.group(2)) + 1;
+    return new BigDecimal(parts.group(1))
+        .multiply(BigDecimal.valueOf(1L << (10 * power)))
+        .min(BigDecimal.valueOf(Long.MAX_VALUE))
+        .longValue();
+  }
+
+  private static String row(Cache.Entry entry) {
+    return String.format(
+        Locale.ROOT,
+        "%-16s %10d  %s  %s",
+        entry.kind(),
+        entry.bytes(),
+        entry.lastUsed().truncatedTo(ChronoUnit.SECONDS),
+        entry.intact() ? entry.description() : "damaged: " + entry.file());
+  }
+
+  private static void write(Cache cache, List<Cache.Entry> entries, long total, JsonGenerator json)
+      throws IOException {
+    json.writeStringField("folder", cache.folder().toString());
+    json.writeNumberField("bytes", total);
+    json.writeArrayFieldStart("entries");
+    for (Cache.Entry entry : entries) {
+      json.writeStartObject();
+      json.writeStringField("kind", entry.kind());
+      json.writeStringField("file", entry.file().toString());
+      json.writeNumberField("bytes", entry.bytes());
+      json.writeStringField("lastUsed", entry.lastUsed().toString());
+      json.writeBooleanField("intact", entry.intact());
+      json.writeStringField("description", entry.description());
+      json.writeEndObject();
+    }
+    json.writeEndArray();
+  }
+}
