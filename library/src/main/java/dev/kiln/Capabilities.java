@@ -10,7 +10,7 @@ import java.util.UUID;
 
 /**
  * What a device is and can do, as its driver reports it. Sizes are in bytes. What a driver is too
- * old to be asked, or refuses to answer, is empty.
+ * old to be asked, or refuses to answer, is empty. {@link Conformance} judges the claims.
  *
  * @param name as the driver writes it, with any padding
  * @param vendorId the PCI or Khronos number of the vendor

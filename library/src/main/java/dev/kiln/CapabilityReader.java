@@ -36,7 +36,7 @@ final class CapabilityReader {
   /** Those that the atomic functions of OpenCL 1.x amount to: relaxed, within a work-group. */
   private static final long ATOMICS_OF_1X = 0b0010001;
 
-  private static final List<String> INT32_ATOMICS =
+  static final List<String> INT32_ATOMICS =
       List.of(
           "cl_khr_global_int32_base_atomics",
           "cl_khr_global_int32_extended_atomics",
@@ -122,10 +122,11 @@ final class CapabilityReader {
         hasC3 ? Answers.versionsByName(info, Cl.DEVICE_OPENCL_C_FEATURES) : Map.of());
   }
 
-  private static DeviceType type(long bits) {
+  private DeviceType type(long bits) {
     long kinds = bits & (Cl.DEVICE_TYPE_CPU | Cl.DEVICE_TYPE_GPU | Cl.DEVICE_TYPE_ACCELERATOR);
-    if (Long.bitCount(kinds) > 1) {
-      return DeviceType.SIMULATOR; // No real device is a CPU and a GPU at once.
+    // No real device is a CPU and a GPU at once. Intel's FPGA emulator calls itself an accelerator.
+    if (Long.bitCount(kinds) > 1 || text(Cl.DEVICE_NAME).contains("FPGA Emulation")) {
+      return DeviceType.SIMULATOR;
     }
     return switch ((int) kinds) {
       case Cl.DEVICE_TYPE_CPU -> DeviceType.CPU;

@@ -4,7 +4,6 @@ import dev.kiln.internal.cl.Call;
 import dev.kiln.source.BuildOptions;
 import dev.kiln.source.Source;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -67,9 +66,9 @@ public final class Context implements AutoCloseable {
         throw new IllegalArgumentException(
             devices + " are on different platforms; open a context for each");
       }
-      if (device.capabilities().littleEndian()
-          != (ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN)) {
-        throw new IllegalArgumentException(device + " does not have the host's byte order");
+      String refusal = device.refusal().orElse(null);
+      if (refusal != null) {
+        throw new IllegalArgumentException(device + " is " + refusal);
       }
     }
     var workspace = new Workspace(devices, profiler);

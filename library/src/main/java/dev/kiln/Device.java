@@ -8,11 +8,14 @@ import dev.kiln.internal.cl.Driver;
 import dev.kiln.internal.cl.Query;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** An OpenCL device. {@link Devices} lists them, and {@link Context#open} puts one to work. */
 public final class Device implements Engine {
@@ -20,18 +23,106 @@ public final class Device implements Engine {
   private final Platform platform;
   private final long handle;
   private final Capabilities capabilities;
+  private final String id;
+  private final Overrides overrides;
+  private final @Nullable Device parent;
+  private final SubDevices subDevices = new SubDevices(this);
   private final Map<List<Object>, Set<ImageFormat>> imageFormats = new ConcurrentHashMap<>();
 
-  Device(Platform platform, long handle, Capabilities capabilities) {
+  Device(Platform platform, long handle, Capabilities capabilities, String id) {
+    this(platform, handle, capabilities, id, Overrides.NONE, null);
+  }
+
+  private Device(
+      Platform platform,
+      long handle,
+      Capabilities capabilities,
+      String id,
+      Overrides overrides,
+      @Nullable Device parent) {
     this.driver = platform.driver;
     this.platform = platform;
     this.handle = handle;
     this.capabilities = capabilities;
+    this.id = id;
+    this.overrides = overrides;
+    this.parent = parent;
+  }
+
+  Device overridden(Overrides by) {
+    return new Device(platform, handle, read(handle, by), id, by, parent);
+  }
+
+  Device part(long partHandle, String which) {
+    return new Device(
+        platform, partHandle, read(partHandle, overrides), id + "/" + which, overrides, this);
+  }
+
+  private Capabilities read(long device, Overrides by) {
+    return CapabilityReader.read(new Query(driver, Call.GET_DEVICE_INFO, device), by);
   }
 
   @Override
   public String name() {
     return capabilities.name().strip();
+  }
+
+  /**
+   * What tells this device from its twins, and stays the same from run to run: its UUID, or else
+   * its PCI address, or else its position in its platform.
+   */
+  public String id() {
+    return id;
+  }
+
+  /** Whether both are one piece of hardware, as when two drivers serve one GPU. */
+  public boolean isSameHardware(Device other) {
+    return id.equals(other.id)
+        || (!platform.equals(other.platform)
+            && parent == null
+            && other.parent == null
+            && capabilities.pciAddress().isPresent()
+            && capabilities.pciAddress().equals(other.capabilities.pciAddress()));
+  }
+
+  /** Why {@link Context#open} refuses this device, if it does: mostly the rule that denies it. */
+  public Optional<String> refusal() {
+    Optional<String> denial = Devices.rules().denial(this);
+    return denial.isPresent() ? denial : defect();
+  }
+
+  Optional<String> defect() {
+    if (capabilities.littleEndian() != (ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN)) {
+      return Optional.of("not of the host's byte order");
+    }
+    return capabilities.available() ? Optional.empty() : Optional.of("unavailable");
+  }
+
+  /** Whether it only imitates a device, whatever type it is told to pass for. */
+  public boolean isSimulator() {
+    return capabilities.type() == DeviceType.SIMULATOR
+        || (overrides.type().isPresent()
+            && read(handle, Overrides.NONE).type() == DeviceType.SIMULATOR);
+  }
+
+  /**
+   * Splits the device into sub-devices with these numbers of compute units. The same numbers give
+   * the same devices again, and they last as long as the process.
+   *
+   * @throws UnsupportedOperationException unless {@link Capabilities#partitions} has this way
+   */
+  public List<Device> split(int... computeUnits) {
+    return subDevices.byCounts(computeUnits);
+  }
+
+  /** As {@link #split}, into as many sub-devices of one size as fit. */
+  public List<Device> splitEqually(int computeUnitsEach) {
+    return subDevices.equally(computeUnitsEach);
+  }
+
+  /** The device that this one was split from, if any. */
+  public Optional<Device> parent() {
+    return Optional.ofNullable(parent);
   }
 
   /** The platform that the device belongs to. */
@@ -60,6 +151,9 @@ public final class Device implements Engine {
 
   /** The name, with the device's index if a twin has the same one. */
   String uniqueName() {
+    if (parent != null) {
+      return parent.uniqueName() + id.substring(parent.id.length());
+    }
     for (Device other : Devices.all()) {
       if (other.handle != handle && other.name().equals(name())) {
         return name() + " #" + Devices.all().indexOf(this);

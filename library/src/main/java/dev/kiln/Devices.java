@@ -2,32 +2,48 @@ package dev.kiln;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The OpenCL devices of this machine, on all platforms, found once per process.
  *
- * <p>Having none is no error: {@link #all} is then empty and {@link #notes} says why. With {@code
- * KILN_OPENCL=off} in the environment, no driver is loaded.
+ * <p>Each driver is first tried in a child process, and one that crashes, hangs or computes wrongly
+ * there is never loaded here. Having no device is no error: {@link #all} is then empty and {@link
+ * #notes} says why. With {@code KILN_OPENCL=off} in the environment, no driver is loaded.
+ *
+ * <p>The methods throw {@link IllegalArgumentException} if a setting such as {@code KILN_DENY}
+ * cannot be read.
  */
 public final class Devices {
+  private static final DeviceSettings SETTINGS = new DeviceSettings(System.getenv());
+  private static final Object SEARCHING = new Object();
+  private static volatile @Nullable Discovery found;
+  private static volatile @Nullable DeviceRules rules;
+
   private Devices() {}
 
-  private static final class Found {
-    static final Discovery DISCOVERY = new Discovery(System.getenv());
-  }
-
-  /** The devices, in the order that device indexes count. */
+  /** The devices, denied ones included, in the order that device indexes count. */
   public static List<Device> all() {
-    return Found.DISCOVERY.devices();
+    return discovery().devices();
   }
 
-  /** The devices that may be used unasked, GPUs first: none is a simulator or unavailable. */
+  /** The platforms, with or without devices. */
+  public static List<Platform> platforms() {
+    return discovery().platforms();
+  }
+
+  /**
+   * The devices that may be used unasked, GPUs first: none is denied, unavailable or a simulator.
+   * This measures nothing; {@code dev.kiln.select.Selector} orders them by speed.
+   */
   public static List<Device> preferred() {
     List<Device> preferred = new ArrayList<>();
-    for (DeviceType type :
-        List.of(DeviceType.GPU, DeviceType.ACCELERATOR, DeviceType.CPU, DeviceType.CUSTOM)) {
+    for (DeviceType type : DeviceType.values()) {
       for (Device device : all()) {
-        if (device.capabilities().type() == type && device.capabilities().available()) {
+        if (device.capabilities().type() == type
+            && !device.isSimulator()
+            && device.refusal().isEmpty()) {
           preferred.add(device);
         }
       }
@@ -35,9 +51,33 @@ public final class Devices {
     return List.copyOf(preferred);
   }
 
-  /** Why devices may be missing: no loader, no platform, or a platform without devices. */
+  /** Why devices may be missing, such as no loader, a broken driver or an empty platform. */
   public static List<String> notes() {
-    return Found.DISCOVERY.notes();
+    return discovery().notes();
+  }
+
+  /**
+   * Keeps the devices that match from being chosen or opened from now on. Call it before anything
+   * lists devices, and they are spared the self-test too.
+   */
+  public static synchronized void deny(DeviceRule rule) {
+    rules = rules().denying(Objects.requireNonNull(rule));
+  }
+
+  /**
+   * Adds to the application's allow list. Once it has a rule, every device that matches none of its
+   * rules is denied. It cannot allow what a deny rule or the user's own allow list leaves out.
+   */
+  public static synchronized void allow(DeviceRule rule) {
+    rules = rules().allowing(Objects.requireNonNull(rule));
+  }
+
+  /**
+   * Tries every driver afresh in child processes, and loads none here. Later processes go by what
+   * it finds.
+   */
+  public static Diagnosis diagnose() {
+    return Diagnosis.make(SETTINGS, rules());
   }
 
   /** How to get an OpenCL driver on this operating system. */
@@ -51,5 +91,34 @@ public final class Devices {
     }
     return "Install your GPU vendor's driver, or PoCL for the CPU: sudo apt install pocl-opencl-icd"
         + " (Debian, Ubuntu) or sudo dnf install pocl (Fedora).";
+  }
+
+  static DeviceRules rules() {
+    DeviceRules known = rules;
+    return known != null ? known : readRules();
+  }
+
+  private static synchronized DeviceRules readRules() {
+    DeviceRules known = rules;
+    if (known == null) {
+      known = SETTINGS.rules();
+      rules = known;
+    }
+    return known;
+  }
+
+  private static Discovery discovery() {
+    Discovery known = found;
+    if (known != null) {
+      return known;
+    }
+    synchronized (SEARCHING) {
+      known = found;
+      if (known == null) {
+        known = new Discovery(SETTINGS.environment());
+        found = known;
+      }
+      return known;
+    }
   }
 }

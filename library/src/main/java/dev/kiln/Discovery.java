@@ -1,41 +1,41 @@
 package dev.kiln;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import dev.kiln.internal.cl.Call;
-import dev.kiln.internal.cl.Cl;
 import dev.kiln.internal.cl.Driver;
 import dev.kiln.internal.cl.InstalledDrivers;
+import dev.kiln.internal.cl.InstalledDrivers.Library;
 import dev.kiln.internal.cl.Loader;
-import dev.kiln.internal.cl.Query;
 import dev.kiln.internal.cl.SignalGuard;
-import dev.kiln.internal.cl.Status;
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
+import dev.kiln.internal.probe.Outcome;
+import dev.kiln.internal.probe.Outcome.Word;
+import dev.kiln.internal.probe.Triage;
+import dev.kiln.internal.probe.Trials.Doubt;
 import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 
-/** One search for devices, with the reasons for what it did not find. */
+/**
+ * One search for devices, with the reasons for what it did not find.
+ *
+ * <p>Drivers are tried in a child process before any is loaded here. If all are sound, the system's
+ * loader opens them. If not, it is left alone and the sound ones are opened directly.
+ */
 final class Discovery {
   private final List<Device> devices = new ArrayList<>();
+  private final List<Platform> platforms = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
+  private final DeviceSettings settings;
 
   Discovery(Map<String, String> environment) {
-    if ("off".equalsIgnoreCase(environment.get("KILN_OPENCL"))) {
+    settings = new DeviceSettings(environment);
+    if (settings.isOff("KILN_OPENCL")) {
       notes.add("KILN_OPENCL is off");
     } else if (ValueLayout.ADDRESS.byteSize() != Long.BYTES) {
       notes.add("OpenCL needs a 64-bit JVM");
+    } else if (DeviceSettings.nativeAccessIsDenied()) {
+      notes.add("native access is denied: start Java with " + DeviceSettings.nativeAccessFlag());
     } else {
-      try {
-        search(environment);
-      } catch (IllegalCallerException denied) {
-        notes.add(
-            "native access is denied: start Java with --enable-native-access=" + moduleName());
-      }
+      search(settings.installed(), Devices.rules());
     }
   }
 
@@ -43,61 +43,99 @@ final class Discovery {
     return List.copyOf(devices);
   }
 
+  List<Platform> platforms() {
+    return List.copyOf(platforms);
+  }
+
   List<String> notes() {
     return List.copyOf(notes);
   }
 
-  private static String moduleName() {
-    Module module = Discovery.class.getModule();
-    return module.isNamed() ? module.getName() : "ALL-UNNAMED";
+  private void search(InstalledDrivers installed, DeviceRules rules) {
+    var search = new DeviceSearch(settings.overrides());
+    if (installed.areListed()
+        && installed.loaderFiles().isEmpty()
+        && Loader.open(installed.loaderNames()).isEmpty()) {
+      notes.add(noLoader(installed));
+    } else if (settings.isOff("KILN_PROBE")) {
+      SignalGuard.protectAgainst(names(installed.libraries()));
+      throughLoader(installed, search);
+    } else {
+      Triage triage = settings.triage(installed, rules, Doubt.NONE);
+      load(installed, triage, search);
+      if (triage.isRemembered() && hasUntested(triage.outcome(), search.devices)) {
+        triage = settings.triage(installed, rules, Doubt.PASSES);
+        dropFailed(triage, search.devices);
+      }
+      noteTroubles(installed, triage);
+    }
+    devices.addAll(search.devices);
+    platforms.addAll(search.platforms);
+    notes.addAll(search.notes);
   }
 
-  private void search(Map<String, String> environment) {
-    String chosen = environment.getOrDefault("KILN_OPENCL_LOADER", "");
-    List<String> names =
-        chosen.isEmpty() ? Loader.names(System.getProperty("os.name")) : List.of(chosen);
-    Driver loader = Loader.open(names).orElse(null);
+  private void load(InstalledDrivers installed, Triage triage, DeviceSearch search) {
+    List<String> sound = names(triage.admitted());
+    if (triage.admitsLoader()) {
+      SignalGuard.protectAgainst(installed.areListed() ? sound : installed.loaderNames());
+      throughLoader(installed, search);
+    } else {
+      SignalGuard.protectAgainst(sound);
+      for (String library : sound) {
+        search.inDriver(library);
+      }
+    }
+  }
+
+  private void throughLoader(InstalledDrivers installed, DeviceSearch search) {
+    Driver loader = Loader.open(installed.loaderNames()).orElse(null);
     if (loader == null) {
-      notes.add("no OpenCL loader was found (looked for " + String.join(", ", names) + ")");
-      return;
+      notes.add(noLoader(installed));
+    } else {
+      search.throughLoader(loader);
     }
-    SignalGuard.protectAgainst(InstalledDrivers.libraries(environment));
-    for (long handle : list(loader, "the OpenCL loader has no platform", Call.GET_PLATFORM_IDS)) {
-      var platform = new Platform(loader, handle);
-      String empty = "platform " + platform + " has no device";
-      for (long device :
-          list(platform.driver, empty, Call.GET_DEVICE_IDS, handle, Cl.DEVICE_TYPE_ALL)) {
-        var info = new Query(platform.driver, Call.GET_DEVICE_INFO, device);
-        devices.add(new Device(platform, device, CapabilityReader.read(info, Overrides.NONE)));
+  }
+
+  /** Whether a driver shows a device that it did not have when it was tried. */
+  private static boolean hasUntested(Outcome outcome, List<Device> found) {
+    for (Device device : found) {
+      if (outcome.has(Word.PLATFORM, device.platform().name())
+          && !outcome.has(Word.DEVICE, device.name())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static void dropFailed(Triage triage, List<Device> found) {
+    Outcome outcome = triage.outcome();
+    if (outcome.isBad() || !triage.rejections().isEmpty()) {
+      found.removeIf(device -> outcome.isBad() || !outcome.has(Word.DEVICE, device.name()));
+    }
+  }
+
+  private void noteTroubles(InstalledDrivers installed, Triage triage) {
+    if (triage.outcome().end() == Word.UNTRIED) {
+      notes.add(Diagnosis.untried(triage.outcome()));
+    }
+    for (DriverReport driver : DriverReport.all(installed, triage)) {
+      if (driver.status().isFault()) {
+        notes.add("driver " + driver.library() + " is left out: " + driver.detail());
       }
     }
   }
 
-  /** Asks for the number of handles and then for them; notes {@code empty} if there are none. */
-  private long[] list(Driver driver, String empty, Call call, long... subject) {
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment count = arena.allocate(JAVA_INT);
-      long[] arguments = Arrays.copyOf(subject, subject.length + 3);
-      arguments[subject.length + 2] = count.address();
-      int status = (int) driver.call(call, arguments);
-      SignalGuard.restore();
-      int found = count.get(JAVA_INT, 0);
-      if (status == Cl.SUCCESS && found > 0) {
-        MemorySegment handles = arena.allocate(JAVA_LONG, found);
-        arguments[subject.length] = found;
-        arguments[subject.length + 1] = handles.address();
-        status = (int) driver.call(call, arguments);
-        if (status == Cl.SUCCESS) {
-          return handles.toArray(JAVA_LONG);
-        }
-      }
-      boolean normal =
-          status == Cl.SUCCESS
-              || status == Cl.DEVICE_NOT_FOUND
-              || status == Cl.PLATFORM_NOT_FOUND_KHR;
-      notes.add(
-          normal ? empty : empty + " (" + call.symbol() + " gave " + Status.name(status) + ")");
-      return new long[0];
+  static String noLoader(InstalledDrivers installed) {
+    return "no OpenCL loader was found (looked for "
+        + String.join(", ", installed.loaderNames())
+        + ")";
+  }
+
+  private static List<String> names(List<Library> libraries) {
+    List<String> names = new ArrayList<>();
+    for (Library library : libraries) {
+      names.add(library.name());
     }
+    return names;
   }
 }

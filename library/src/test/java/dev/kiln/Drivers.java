@@ -70,7 +70,7 @@ public final class Drivers {
                 components[i].getName(), components[i].getAccessor().invoke(device.capabilities()));
       }
       var capabilities = (Capabilities) Capabilities.class.getConstructors()[0].newInstance(values);
-      return new Device(device.platform(), device.handle(), capabilities);
+      return new Device(device.platform(), device.handle(), capabilities, device.id());
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(e.getMessage(), e);
     }

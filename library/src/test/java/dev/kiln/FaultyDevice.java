@@ -7,7 +7,8 @@ public record FaultyDevice(Device device, FaultyDriver driver) {
   public static FaultyDevice around(Device real) {
     var driver = new FaultyDriver(real.driver);
     var platform = new Platform(driver.driver(), real.platform().handle);
-    return new FaultyDevice(new Device(platform, real.handle(), real.capabilities()), driver);
+    return new FaultyDevice(
+        new Device(platform, real.handle(), real.capabilities(), real.id()), driver);
   }
 
   /** Lets go of what the process keeps for the device, so that any reference left is a leak. */

@@ -1,63 +1,141 @@
 package dev.kiln.internal.cl;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
-import java.nio.file.DirectoryStream;
-import java.nio.file.Files;
-import java.nio.file.Path;
+import java.io.File;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 
-/** The driver libraries that a Linux loader would open, found without loading any. */
+/**
+ * The system's loader and the driver libraries that it would open, found without loading any.
+ *
+ * <p>Linux has two families of loaders, which obey different variables, and asking one which it is
+ * makes it load every driver. So its file is searched for the names of the variables instead. On
+ * other systems, and for a library that is no loader of installable drivers, none are listed.
+ */
 public final class InstalledDrivers {
-  private InstalledDrivers() {}
+  private static final String STANDARD_FOLDER = "/etc/OpenCL/vendors";
 
-  /** Their names or paths. Loaders differ in the variables that they obey; this obeys all. */
-  public static List<String> libraries(Map<String, String> environment) {
-    Set<String> libraries = new LinkedHashSet<>();
-    libraries.addAll(List.of(environment.getOrDefault("OCL_ICD_FILENAMES", "").split(":", -1)));
-    Path standard = Path.of(environment.getOrDefault("OPENCL_VENDOR_PATH", "/etc/OpenCL/vendors"));
-    String vendors = environment.getOrDefault("OCL_ICD_VENDORS", "");
-    if (vendors.isEmpty()) {
-      addFolder(standard, libraries);
-    } else if (Files.isDirectory(Path.of(vendors))) {
-      addFolder(Path.of(vendors), libraries);
-    } else if (vendors.endsWith(".icd")) {
-      addFile(
-          Files.exists(Path.of(vendors)) ? Path.of(vendors) : standard.resolve(vendors), libraries);
-    } else {
-      libraries.add(vendors);
-    }
-    libraries.remove("");
-    return List.copyOf(libraries);
-  }
+  /**
+   * A driver's library.
+   *
+   * @param name what is passed to the dynamic linker
+   * @param origin the {@code .icd} file or the variable that names it
+   * @param files the files that the name may stand for
+   */
+  public record Library(String name, String origin, List<File> files) {}
 
-  private static void addFolder(Path folder, Set<String> libraries) {
-    List<Path> files = new ArrayList<>();
-    try (DirectoryStream<Path> entries = Files.newDirectoryStream(folder)) {
-      for (Path entry : entries) {
-        if (entry.toString().endsWith(".icd")) {
-          files.add(entry);
-        }
+  private final LibraryFiles linker;
+  private final List<String> loaderNames;
+  private final List<File> loaderFiles = new ArrayList<>();
+  private final List<Library> libraries = new ArrayList<>();
+  private final String loaderBytes;
+  private final boolean listed;
+
+  /** Looks for what a process on the system {@code os} would find in this environment. */
+  public InstalledDrivers(String os, Map<String, String> environment) {
+    String chosen = environment.getOrDefault("KILN_OPENCL_LOADER", "");
+    linker = new LibraryFiles(environment);
+    loaderNames = chosen.isEmpty() ? Loader.names(os) : List.of(chosen);
+    for (String name : loaderNames) {
+      if (loaderFiles.isEmpty()) {
+        loaderFiles.addAll(linker.named(name));
       }
-    } catch (IOException unreadable) {
-      return; // The loader finds nothing there either.
     }
-    files.sort(null);
-    for (Path file : files) {
-      addFile(file, libraries);
+    loaderBytes = loaderFiles.isEmpty() ? "" : LibraryFiles.bytesOf(loaderFiles.getFirst());
+    listed = os.equals("Linux") && knows("OpenCL/vendors");
+    if (listed) {
+      list(environment);
     }
   }
 
-  private static void addFile(Path file, Set<String> libraries) {
-    try {
-      libraries.add(new String(Files.readAllBytes(file), UTF_8).strip());
-    } catch (IOException unreadable) {
-      // The loader skips it too.
+  /** The names to try for the loader. */
+  public List<String> loaderNames() {
+    return loaderNames;
+  }
+
+  /** The loader's files, if they can be found. */
+  public List<File> loaderFiles() {
+    return loaderFiles;
+  }
+
+  /** Whether the drivers behind the loader are known. If not, they all count as one with it. */
+  public boolean areListed() {
+    return listed;
+  }
+
+  /** The drivers, each once. */
+  public List<Library> libraries() {
+    return libraries;
+  }
+
+  /** A loader that cannot be read is taken to know everything. */
+  private boolean knows(String text) {
+    return loaderBytes.isEmpty() || loaderBytes.contains(text);
+  }
+
+  private void list(Map<String, String> environment) {
+    for (String name : variable(environment, "OCL_ICD_FILENAMES").split(":", -1)) {
+      add(name, "OCL_ICD_FILENAMES");
     }
+    String moved = variable(environment, "OPENCL_VENDOR_PATH");
+    var standard = new File(moved.isEmpty() ? STANDARD_FOLDER : moved);
+    String vendors = variable(environment, "OCL_ICD_VENDORS");
+    boolean takesFiles = knows("OPENCL_VENDOR_PATH"); // Only ocl-icd has either.
+    if (vendors.isEmpty()) {
+      addFolder(standard);
+    } else if (new File(vendors).isDirectory()) {
+      // Khronos's older loaders join the folder and the file's name with nothing between them.
+      if (takesFiles || vendors.endsWith("/") || knows("%s/%s")) {
+        addFolder(new File(vendors));
+      }
+    } else if (takesFiles && vendors.endsWith(".icd")) {
+      var beside = new File(standard, vendors);
+      addFile(!vendors.contains("/") && beside.exists() ? beside : new File(vendors));
+    } else if (takesFiles) {
+      add(vendors, "OCL_ICD_VENDORS");
+    }
+  }
+
+  private String variable(Map<String, String> environment, String name) {
+    String value = environment.getOrDefault(name, "");
+    return value.isEmpty() || knows(name) ? value : "";
+  }
+
+  private void addFolder(File folder) {
+    String[] names = folder.list();
+    if (names == null) {
+      return;
+    }
+    Arrays.sort(names);
+    for (String name : names) {
+      if (name.endsWith(".icd")) {
+        addFile(new File(folder, name));
+      }
+    }
+  }
+
+  private void addFile(File file) {
+    if (file.isFile()) {
+      String text = new String(LibraryFiles.bytesOf(file).getBytes(ISO_8859_1), UTF_8);
+      int end = text.indexOf(0);
+      add((end < 0 ? text : text.substring(0, end)).strip(), file.getPath());
+    }
+  }
+
+  private void add(String name, String origin) {
+    if (name.isEmpty()) {
+      return;
+    }
+    List<File> files = linker.named(name);
+    for (Library known : libraries) {
+      if (known.name().equals(name) || (!files.isEmpty() && known.files().equals(files))) {
+        return;
+      }
+    }
+    libraries.add(new Library(name, origin, files));
   }
 }

@@ -1,12 +1,18 @@
 package dev.kiln.internal.cl;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.Arena;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.util.List;
 import java.util.Optional;
 
-/** Finds the system's OpenCL loader. */
+/** Opens the system's OpenCL loader, or single drivers as that would. */
 public final class Loader {
+  private static final int RTLD_LAZY = 1;
+
   private Loader() {}
 
   /** The names that the loader has on an operating system, as {@code os.name} gives it. */
@@ -29,6 +35,52 @@ public final class Loader {
       }
     }
     return Optional.empty();
+  }
+
+  /**
+   * Opens an installable driver without the loader. The result serves only to list its platforms,
+   * whose functions {@link #dispatching} gives.
+   */
+  public static Optional<Driver> openDriver(String name) {
+    SymbolLookup library = library(name).orElse(null);
+    MemorySegment finder =
+        library == null ? null : library.find("clGetExtensionFunctionAddress").orElse(null);
+    if (finder == null) {
+      return Optional.empty();
+    }
+    try (Arena arena = Arena.ofConfined()) {
+      long lister = Native.call(finder, arena.allocateFrom("clIcdGetPlatformIDsKHR").address());
+      return lister == 0
+          ? Optional.empty()
+          : Optional.of(new Driver(_ -> MemorySegment.ofAddress(lister), false));
+    }
+  }
+
+  /** The functions in a platform's own dispatch table, to which its handle's first word points. */
+  public static Driver dispatching(long platform) {
+    long table = Native.MEMORY.get(JAVA_LONG, platform);
+    return new Driver(
+        call -> {
+          long function = Native.MEMORY.get(JAVA_LONG, table + (long) call.slot() * Long.BYTES);
+          if (function == 0) {
+            throw new UnsupportedOperationException("the driver lacks " + call.symbol());
+          }
+          return MemorySegment.ofAddress(function);
+        },
+        false);
+  }
+
+  /** Why {@link #openDriver} gave nothing, in the dynamic linker's words if it has any. */
+  public static String whyNot(String name) {
+    // Looked up first, because a look-up clears the error.
+    MemorySegment lastError = Linker.nativeLinker().defaultLookup().findOrThrow("dlerror");
+    try (Arena arena = Arena.ofConfined()) {
+      if (Native.libc("dlopen", arena.allocateFrom(name).address(), RTLD_LAZY) != 0) {
+        return "it is not an OpenCL driver";
+      }
+      long message = Native.call(lastError);
+      return message == 0 ? "it cannot be loaded" : Native.MEMORY.getString(message);
+    }
   }
 
   /** Loads a library for good: drivers start threads that outlive any attempt to unload them. */
