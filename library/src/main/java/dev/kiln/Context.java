@@ -116,16 +116,7 @@ public final class Context implements AutoCloseable {
 
   /** A buffer paired with host memory, both holding zeros, for the fastest transfers. */
   public <A> PinnedBuffer<A> allocatePinned(Type<A> type, long length) {
-    workspace.enter();
-    try {
-      var pinned = new PinnedBuffer<>(this, type, length);
-      if (!sharesHostMemory()) {
-        DeviceCopies.fill(this, pinned.buffer(), new byte[1]);
-      }
-      return pinned;
-    } finally {
-      workspace.leave();
-    }
+    return PinnedBuffer.allocate(this, type, length, null);
   }
 
   /**
@@ -249,9 +240,14 @@ public final class Context implements AutoCloseable {
     }
   }
 
-  /** Blocks until all commands issued so far are done. */
+  /** Blocks until all commands issued so far are done. Even if it throws, none is still running. */
   public void finish() {
-    completion().await();
+    try {
+      completion().await();
+    } catch (OpenClException e) {
+      workspace.settle();
+      throw e;
+    }
   }
 
   /** The end of all commands issued so far. */

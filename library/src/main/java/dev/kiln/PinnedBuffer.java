@@ -1,7 +1,6 @@
 package dev.kiln;
 
 import dev.kiln.internal.cl.Cl;
-import dev.kiln.internal.cl.Native;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import org.jspecify.annotations.Nullable;
@@ -17,46 +16,69 @@ import org.jspecify.annotations.Nullable;
  * @param <A> the array type of the elements
  */
 public final class PinnedBuffer<A> implements AutoCloseable {
-  private static final long PAGE = 4096;
-
   private final Workspace workspace;
+  private final HostMemory host;
   private final Buffer<A> buffer;
   private final Arena arena = Arena.ofShared();
   private final MemorySegment memory;
   private final Workspace.Owned ownership = this::free;
-  private @Nullable PinnedMemory pinned;
-  private long shared;
 
-  PinnedBuffer(Context context, Type<A> type, long length) {
-    workspace = context.workspace;
+  /** Takes over a reference to {@code host}. Call between the workspace's enter and leave. */
+  private PinnedBuffer(Context context, HostMemory host, Type<A> type, long length) {
+    this.workspace = context.workspace;
+    this.host = host;
+    long bytes = type.byteSize(length);
+    synchronized (workspace.scheduler) {
+      Allocation allocation;
+      try {
+        allocation =
+            context.sharesHostMemory()
+                ? workspace.pool.create(
+                    bytes, Cl.MEM_READ_WRITE | Cl.MEM_USE_HOST_PTR, host.address)
+                : workspace.pool.create(bytes, Cl.MEM_READ_WRITE, 0);
+      } catch (RuntimeException e) {
+        host.release();
+        throw e;
+      }
+      workspace.owned.add(ownership);
+      buffer = Buffer.viewOf(context, allocation, type, length);
+    }
+    memory = MemorySegment.ofAddress(host.address).reinterpret(bytes, arena, null);
+  }
+
+  /** A pinned buffer on new host memory, or on that of {@code lender}. */
+  static <A> PinnedBuffer<A> allocate(
+      Context context, Type<A> type, long length, @Nullable HostMemory lender) {
     long bytes = type.byteSize(length);
     if (bytes == 0) {
       throw new IllegalArgumentException("a pinned buffer cannot be empty");
     }
+    Workspace workspace = context.workspace;
     workspace.pool.checkSize(bytes);
-    Allocation allocation;
-    long address;
+    workspace.enter();
     try {
-      if (context.sharesHostMemory()) {
-        shared = Native.allocate(bytes + PAGE);
-        address = Math.ceilDiv(shared, PAGE) * PAGE; // Drivers use unaligned memory through a copy.
-      } else {
-        pinned = new PinnedMemory(workspace.driverContext, bytes);
-        address = pinned.memory.fill((byte) 0).address();
+      HostMemory host =
+          lender != null
+              ? lender.retain()
+              : context.sharesHostMemory()
+                  ? HostMemory.aligned(bytes)
+                  : HostMemory.pinned(workspace.driverContext, bytes);
+      var pinned = new PinnedBuffer<>(context, host, type, length);
+      if (!context.sharesHostMemory()) {
+        DeviceCopies.fill(context, pinned.buffer, new byte[1]);
       }
-      synchronized (workspace.scheduler) {
-        allocation =
-            shared == 0
-                ? workspace.pool.create(bytes, Cl.MEM_READ_WRITE, 0)
-                : workspace.pool.create(bytes, Cl.MEM_READ_WRITE | Cl.MEM_USE_HOST_PTR, address);
-        workspace.owned.add(ownership);
-      }
-    } catch (RuntimeException e) {
-      freeHostMemory();
-      throw e;
+      return pinned;
+    } finally {
+      workspace.leave();
     }
-    buffer = Buffer.viewOf(context, allocation, type, length);
-    memory = MemorySegment.ofAddress(address).reinterpret(bytes, arena, null);
+  }
+
+  /**
+   * A pinned buffer in another context, of any platform, with the same host memory. What one
+   * downloads, the other can upload with no copy in between. Each is closed on its own.
+   */
+  public PinnedBuffer<A> shareWith(Context other) {
+    return allocate(other, buffer.type(), buffer.length(), host);
   }
 
   /** The host's side, for any thread. Using it after {@link #close} throws. */
@@ -93,14 +115,6 @@ public final class PinnedBuffer<A> implements AutoCloseable {
       buffer.releaseSlices();
       workspace.pool.destroy(buffer.allocation);
     }
-    freeHostMemory();
-  }
-
-  private void freeHostMemory() {
-    if (pinned != null) {
-      pinned.release();
-    } else if (shared != 0) {
-      Native.free(shared);
-    }
+    host.release();
   }
 }

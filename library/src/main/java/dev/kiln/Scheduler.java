@@ -210,11 +210,18 @@ final class Scheduler {
     return wasOpen;
   }
 
+  /** Waits for every queue, whether or not its work failed. Call without the lock. */
+  void drain() {
+    List<Queue> all;
+    synchronized (this) {
+      all = List.copyOf(queues);
+    }
+    all.forEach(Queue::drain);
+  }
+
   /** Waits for the queues of a closed scheduler, and releases them. Call without the lock. */
   void releaseQueues() {
-    for (Queue queue : queues) {
-      queue.drain();
-    }
+    drain();
     reportCompleted();
     synchronized (this) {
       if (profiler != null) {

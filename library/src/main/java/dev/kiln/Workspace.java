@@ -78,6 +78,21 @@ final class Workspace {
     }
   }
 
+  /** Lets whatever is still running end, after a failure. */
+  void settle() {
+    synchronized (scheduler) {
+      if (scheduler.isClosed()) {
+        return;
+      }
+      enterEvenIfFailed();
+    }
+    try {
+      scheduler.drain();
+    } finally {
+      leave();
+    }
+  }
+
   void close() {
     List<Owned> resources;
     List<RuntimeException> failures = new ArrayList<>();

@@ -180,6 +180,24 @@ class BufferTest {
   }
 
   @Test
+  void sharedPinnedMemoryOutlivesTheContextThatAllocatedIt() {
+    try (var second = Context.open(Drivers.device())) {
+      PinnedBuffer<int[]> original;
+      PinnedBuffer<int[]> shared;
+      try (var first = Context.open(Drivers.separateMemory())) {
+        original = first.allocatePinned(Type.INT, 3);
+        shared = original.shareWith(second);
+        original.buffer().fill(5);
+        original.download().await();
+      }
+      shared.upload();
+      assertThat(shared.buffer().toArray()).containsExactly(5, 5, 5);
+      shared.close();
+      assertThatIllegalStateException().isThrownBy(() -> original.shareWith(second));
+    }
+  }
+
+  @Test
   void useAfterCloseThrows() {
     var context = Context.open(Drivers.device());
     Buffer<int[]> early = context.allocate(Type.INT, 4);

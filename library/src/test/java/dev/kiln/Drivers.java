@@ -14,6 +14,11 @@ public final class Drivers {
 
   private static final class Variants {
     static final Device SEPARATE = altered(device(), Map.of("unifiedMemory", false));
+    static final Device OTHER_VENDOR =
+        new Device(
+            new Platform(device().driver, device().platform().handle),
+            device().handle(),
+            SEPARATE.capabilities());
     static final Device OLD = altered(device(), Map.of("version", new Version(1, 1)));
   }
 
@@ -39,6 +44,11 @@ public final class Drivers {
   /** The device as if it had memory of its own, so that transfers take staging and three queues. */
   public static Device separateMemory() {
     return Variants.SEPARATE;
+  }
+
+  /** The device as if it had memory of its own and came from another platform. */
+  public static Device otherVendor() {
+    return Variants.OTHER_VENDOR;
   }
 
   /** The device as if it had only OpenCL 1.1. */

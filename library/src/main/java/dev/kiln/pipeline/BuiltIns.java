@@ -77,9 +77,8 @@ final class BuiltIns {
       return "nothing here can run the stage's source to check it";
     }
     try (Arena arena = Arena.ofShared();
-        Runner suspect = Runner.open(Segment.alone(stage), 1, null);
-        Runner trusted =
-            Runner.open(Segment.alone(stage.withoutBuiltIn().on(reference)), 1, null)) {
+        Runner suspect = Runner.open(Segment.alone(stage));
+        Runner trusted = Runner.open(Segment.alone(stage.withoutBuiltIn().on(reference)))) {
       var random = new SplittableRandom(1);
       var slot = new Slot(0, arena);
       for (int round = 0; round < 2; round++) {

@@ -4,10 +4,10 @@ import dev.kiln.Buffer;
 import dev.kiln.Context;
 import dev.kiln.Device;
 import dev.kiln.Launch;
+import dev.kiln.OpenClException;
 import dev.kiln.PinnedBuffer;
 import dev.kiln.Span;
 import dev.kiln.internal.threads.Crew;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +31,8 @@ final class DeviceRunner implements Runner {
   private final Context context;
   private final List<Binding> bindings = new ArrayList<>();
 
-  DeviceRunner(Segment segment, int slots, @Nullable Consumer<Span> observer) {
+  DeviceRunner(
+      Segment segment, int slots, List<Runner> lenders, @Nullable Consumer<Span> observer) {
     this.segment = segment;
     this.observer = observer;
     List<Device> devices = new ArrayList<>();
@@ -44,7 +45,7 @@ final class DeviceRunner implements Runner {
             port -> state.put(port, contextOf(stage).allocate(port.type(), port.length())));
       }
       for (int i = 0; i < slots; i++) {
-        bindings.add(bind(new HashMap<>(state)));
+        bindings.add(bind(i, new HashMap<>(state), lenders));
       }
       context.finish();
     } catch (RuntimeException | Error e) {
@@ -57,7 +58,7 @@ final class DeviceRunner implements Runner {
     return context.on((Device) stage.engines.getFirst());
   }
 
-  private Binding bind(Map<Port<?>, Buffer<?>> buffers) {
+  private Binding bind(int slot, Map<Port<?>, Buffer<?>> buffers, List<Runner> lenders) {
     var binding = new Binding(new HashMap<>(), new ArrayList<>());
     for (Stage stage : segment.stages()) {
       Context own = contextOf(stage);
@@ -66,7 +67,14 @@ final class DeviceRunner implements Runner {
           continue;
         }
         if (segment.imports().contains(port) || segment.exports().contains(port)) {
-          binding.pinned.put(port, own.allocatePinned(port.type(), port.length()));
+          // A separate device is fast only from memory that its own driver pinned.
+          PinnedBuffer<?> lent =
+              own.device().capabilities().unifiedMemory()
+                  ? Runner.firstPinned(lenders, slot, port)
+                  : null;
+          binding.pinned.put(
+              port,
+              lent != null ? lent.shareWith(own) : own.allocatePinned(port.type(), port.length()));
           buffers.put(port, binding.pinned(port).buffer());
         } else {
           buffers.put(port, own.allocate(port.type(), port.length()));
@@ -91,9 +99,17 @@ final class DeviceRunner implements Runner {
   }
 
   @Override
-  public @Nullable MemorySegment intake(Slot slot, Port<?> port) {
-    PinnedBuffer<?> pinned = bindings.get(slot.index).pinned.get(port);
-    return pinned == null ? null : pinned.memory();
+  public @Nullable PinnedBuffer<?> pinned(int slot, Port<?> port) {
+    return bindings.get(slot).pinned.get(port);
+  }
+
+  @Override
+  public void settle() {
+    try {
+      context.finish();
+    } catch (OpenClException known) {
+      // It has stopped, which is all that matters here.
+    }
   }
 
   @Override

@@ -124,6 +124,7 @@ final class Lane {
         waiter.run();
         return;
       } catch (RuntimeException | Error e) {
+        used.settle();
         Runner next =
             e instanceof OpenClException lost ? successorOf(used, lost, slot.number) : null;
         if (next == null) {

@@ -1,6 +1,7 @@
 package dev.kiln.pipeline;
 
 import dev.kiln.Engine;
+import dev.kiln.PinnedBuffer;
 import dev.kiln.Type;
 import dev.kiln.internal.threads.Threads;
 import java.lang.foreign.Arena;
@@ -10,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
@@ -106,10 +108,14 @@ public final class Pipeline implements AutoCloseable {
 
   private void openLanes(List<Segment> segments) {
     try {
+      List<List<Segment>> shares = segments.stream().map(Segment::shares).toList();
+      Map<Segment, Runner> opened = runners.openAll(shares.stream().flatMap(List::stream).toList());
       for (int station = 0; station < segments.size(); station++) {
         List<Lane> siblings = new ArrayList<>();
-        for (Segment share : segments.get(station).shares()) {
-          siblings.add(new Lane(station, conveyor, runners, runners.open(share), siblings));
+        for (Segment share : shares.get(station)) {
+          siblings.add(
+              new Lane(
+                  station, conveyor, runners, Objects.requireNonNull(opened.get(share)), siblings));
         }
         lanes.addAll(siblings);
       }
@@ -244,12 +250,11 @@ public final class Pipeline implements AutoCloseable {
   /** Puts each input in the pinned memory of the first runner that reads it. */
   private Map<Port<?>, MemorySegment> intakes(Slot slot) {
     Map<Port<?>, MemorySegment> memory = new LinkedHashMap<>();
+    List<Runner> current = new ArrayList<>();
+    lanes.forEach(lane -> current.add(lane.runner()));
     for (Port<?> port : plan.inputs) {
-      MemorySegment intake = null;
-      for (int i = 0; intake == null && i < lanes.size(); i++) {
-        intake = lanes.get(i).runner().intake(slot, port);
-      }
-      memory.put(port, intake != null ? intake : slot.usePlain(port));
+      PinnedBuffer<?> pinned = Runner.firstPinned(current, slot.index, port);
+      memory.put(port, pinned != null ? pinned.memory() : slot.usePlain(port));
     }
     slot.home.putAll(memory);
     return memory;

@@ -134,7 +134,7 @@ final class Placement {
   /** Leaves the stage's results in the slot, so that the next stage is timed on real input. */
   private Cost measure(Stage stage, Slot slot) {
     try (Runner runner =
-        Runner.open(Segment.alone(builtIns.resolve(stage, stage.engines.getFirst())), 1, null)) {
+        Runner.open(Segment.alone(builtIns.resolve(stage, stage.engines.getFirst())))) {
       long upload = Long.MAX_VALUE;
       long compute = Long.MAX_VALUE;
       long download = Long.MAX_VALUE;

@@ -1,26 +1,47 @@
 package dev.kiln.pipeline;
 
 import dev.kiln.Engine;
+import dev.kiln.PinnedBuffer;
 import dev.kiln.Span;
-import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A segment made ready on its engines. An item takes the three steps, then waits. */
 sealed interface Runner extends AutoCloseable permits DeviceRunner, JavaRunner {
-  /** Readies an unspread segment for {@code slots} items, using every built-in that it names. */
-  static Runner open(Segment segment, int slots, @Nullable Consumer<Span> observer) {
+  /** Readies an unspread segment for one item, using every built-in that it names. */
+  static Runner open(Segment segment) {
+    return open(segment, 1, List.of(), null);
+  }
+
+  /** The same for {@code slots} items. Devices that share the host's memory use the lenders'. */
+  static Runner open(
+      Segment segment, int slots, List<Runner> lenders, @Nullable Consumer<Span> observer) {
     return segment.engines().contains(Engine.JAVA)
         ? new JavaRunner(segment, observer)
-        : new DeviceRunner(segment, slots, observer);
+        : new DeviceRunner(segment, slots, lenders, observer);
   }
 
   Segment segment();
 
-  /** Where an input should be written so that this needs no copy of it, if anywhere. */
-  default @Nullable MemorySegment intake(Slot slot, Port<?> port) {
+  /** The first of the runners' pinned buffers for a port in a slot, if any has one. */
+  static @Nullable PinnedBuffer<?> firstPinned(List<Runner> runners, int slot, Port<?> port) {
+    for (Runner runner : runners) {
+      PinnedBuffer<?> pinned = runner.pinned(slot, port);
+      if (pinned != null) {
+        return pinned;
+      }
+    }
     return null;
   }
+
+  /** Where a port's value passes between this and the host, if it does. */
+  default @Nullable PinnedBuffer<?> pinned(int slot, Port<?> port) {
+    return null;
+  }
+
+  /** After a failure, waits until the device writes no more into memory that others may share. */
+  default void settle() {}
 
   default void upload(Slot slot) {}
 

@@ -4,8 +4,11 @@ import dev.kiln.Engine;
 import dev.kiln.OpenClException;
 import dev.kiln.Span;
 import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -28,12 +31,23 @@ final class Runners {
     this.observer = observer;
   }
 
-  synchronized Runner open(Segment segment) {
+  /**
+   * Opens those with memory of their own first, so that the rest can work in their pinned memory.
+   */
+  synchronized Map<Segment, Runner> openAll(List<Segment> segments) {
+    List<Segment> ordered = new ArrayList<>(segments);
+    ordered.sort(Comparator.comparing(segment -> !segment.hasSeparateMemory()));
+    Map<Segment, Runner> runners = new HashMap<>();
+    ordered.forEach(segment -> runners.put(segment, open(segment, List.copyOf(opened))));
+    return runners;
+  }
+
+  private Runner open(Segment segment, List<Runner> lenders) {
     List<Stage> resolved = new ArrayList<>();
     segment
         .stages()
         .forEach(stage -> resolved.add(builtIns.resolve(stage, stage.engines.getFirst())));
-    Runner runner = Runner.open(segment.withStages(resolved), slots, observer);
+    Runner runner = Runner.open(segment.withStages(resolved), slots, lenders, observer);
     opened.add(runner);
     return runner;
   }
@@ -51,7 +65,7 @@ final class Runners {
       }
       Runner next;
       try {
-        next = open(segment.movedTo(engine));
+        next = open(segment.movedTo(engine), List.of());
       } catch (RuntimeException unfit) {
         cause.addSuppressed(unfit);
         continue;

@@ -84,6 +84,12 @@ record Segment(List<Stage> stages, List<Port<?>> imports, List<Port<?>> exports)
     return List.copyOf(engines);
   }
 
+  boolean hasSeparateMemory() {
+    return engines().stream()
+        .anyMatch(
+            engine -> engine instanceof Device device && !device.capabilities().unifiedMemory());
+  }
+
   boolean hasState() {
     return stages.stream().anyMatch(stage -> !stage.state.isEmpty());
   }

@@ -81,6 +81,7 @@ class PipelineTest {
   @Test
   void anyPlacementGivesTheSerialResults() {
     List<Engine> engines = new ArrayList<>(List.of(Engine.JAVA, device));
+    engines.add(Drivers.otherVendor());
     Devices.all().stream()
         .filter(d -> !d.equals(device) && d.capabilities().type() != DeviceType.SIMULATOR)
         .forEach(engines::add);

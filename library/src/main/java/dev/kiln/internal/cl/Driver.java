@@ -40,7 +40,7 @@ public final class Driver {
   /** Calls with any number of arguments. */
   public long call(Call call, long... arguments) {
     if (serial) {
-      synchronized (this) {
+      synchronized (Driver.class) {
         return Native.call(function(call), arguments);
       }
     }

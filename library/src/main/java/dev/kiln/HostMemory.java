@@ -1,0 +1,48 @@
+package dev.kiln;
+
+import dev.kiln.internal.cl.Native;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** The zeroed host side of one or more {@link PinnedBuffer}s, freed with the last of them. */
+final class HostMemory {
+  private static final long PAGE = 4096;
+
+  final long address;
+  private final Runnable free;
+  private final AtomicInteger references = new AtomicInteger(1);
+
+  private HostMemory(long address, Runnable free) {
+    this.address = address;
+    this.free = free;
+  }
+
+  /** Ordinary memory, aligned so that a driver can use it in place. */
+  static HostMemory aligned(long bytes) {
+    long start = Native.allocate(bytes + PAGE);
+    return new HostMemory(Math.ceilDiv(start, PAGE) * PAGE, () -> Native.free(start));
+  }
+
+  static HostMemory pinned(DriverContext context, long bytes) {
+    var pinned = new PinnedMemory(context, bytes);
+    context.retain();
+    return new HostMemory(
+        pinned.memory.fill((byte) 0).address(),
+        () -> {
+          pinned.release();
+          context.release();
+        });
+  }
+
+  HostMemory retain() {
+    if (references.getAndUpdate(count -> count == 0 ? 0 : count + 1) == 0) {
+      throw new IllegalStateException("the pinned buffer is closed");
+    }
+    return this;
+  }
+
+  void release() {
+    if (references.decrementAndGet() == 0) {
+      free.run();
+    }
+  }
+}
