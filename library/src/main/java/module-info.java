@@ -11,5 +11,6 @@ module dev.kiln {
   exports dev.kiln.pipeline;
   exports dev.kiln.select;
   exports dev.kiln.source;
+  exports dev.kiln.tune;
   exports dev.kiln.vision;
 }

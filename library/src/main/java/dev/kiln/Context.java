@@ -28,6 +28,7 @@ public final class Context implements AutoCloseable {
   private @Nullable Queue compute;
   private @Nullable Queue upload;
   private @Nullable Queue download;
+  private @Nullable Queue timing;
 
   private Context(Workspace workspace, Device device, List<Context> views) {
     this.workspace = workspace;
@@ -202,7 +203,12 @@ public final class Context implements AutoCloseable {
    * @throws IllegalArgumentException if the device cannot honour one of its options
    */
   public Program build(Source source) {
-    return Program.build(this, source);
+    return Program.build(this, source, true);
+  }
+
+  /** Compiles a variant that will not be wanted again, and keeps it out of Kiln's caches. */
+  public Program buildUncached(Source source) {
+    return Program.build(this, source, false);
   }
 
   /** Builds like {@link #build}, on another thread. It fails if the context closes first. */
@@ -288,20 +294,29 @@ public final class Context implements AutoCloseable {
 
   Queue computeQueue() {
     if (compute == null) {
-      compute = workspace.scheduler.newQueue(device, "compute");
+      compute = workspace.scheduler.newQueue(device, "compute", false);
     }
     return compute;
+  }
+
+  /** Other queues keep no times unless the context is observed, since that may slow them. */
+  Queue timingQueue() {
+    if (timing == null) {
+      timing = workspace.scheduler.newQueue(device, "timing", true);
+    }
+    return timing;
   }
 
   /** Large transfers get queues of their own, so that they overlap each other and kernels. */
   private Queue queueFor(Span.Kind kind, long bytes) {
     if (bytes > Workspace.SMALL_TRANSFER && !sharesHostMemory()) {
       if (kind == Span.Kind.UPLOAD) {
-        upload = upload != null ? upload : workspace.scheduler.newQueue(device, "upload");
+        upload = upload != null ? upload : workspace.scheduler.newQueue(device, "upload", false);
         return upload;
       }
       if (kind == Span.Kind.DOWNLOAD) {
-        download = download != null ? download : workspace.scheduler.newQueue(device, "download");
+        download =
+            download != null ? download : workspace.scheduler.newQueue(device, "download", false);
         return download;
       }
     }

@@ -7,6 +7,7 @@ import dev.kiln.internal.cl.Call;
 import dev.kiln.internal.cl.Cl;
 import dev.kiln.internal.cl.Driver;
 import dev.kiln.internal.cl.Loader;
+import dev.kiln.internal.cl.ProcessEnvironment;
 import dev.kiln.internal.cl.Query;
 import dev.kiln.internal.cl.SignalGuard;
 import dev.kiln.internal.cl.Status;
@@ -32,6 +33,7 @@ final class DeviceSearch {
     for (long handle : list(loader, "the OpenCL loader has no platform", Call.GET_PLATFORM_IDS)) {
       add(new Platform(loader, handle));
     }
+    ProcessEnvironment.repairDriverList();
   }
 
   /** Opens one driver without the loader, and returns whether it is one. */

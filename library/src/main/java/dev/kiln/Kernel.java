@@ -33,6 +33,7 @@ public final class Kernel {
   private final List<Parameter> parameters;
   private final long maxWorkGroupSize;
   private final long localMemory;
+  private final long privateMemory;
 
   /** What the driver now has for each parameter, so that a launch sets only what differs. */
   private final Argument[] current;
@@ -59,6 +60,7 @@ public final class Kernel {
     }
     preferredMultiple =
         Math.max(1, info.number(Cl.KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE).orElse(1));
+    privateMemory = info.number(Cl.KERNEL_PRIVATE_MEM_SIZE).orElse(0);
     current = new Argument[parameters.size()];
     for (int i = 0; i < current.length; i++) {
       current[i] = new Argument(parameters.get(i), TypeProbe.Meaning.UNKNOWN);
@@ -114,6 +116,11 @@ public final class Kernel {
   /** The bytes of local memory that the kernel itself declares. */
   public long localMemory() {
     return localMemory;
+  }
+
+  /** The bytes of private memory that each work-item needs at least, as the driver counts them. */
+  public long privateMemory() {
+    return privateMemory;
   }
 
   /**

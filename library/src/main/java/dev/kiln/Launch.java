@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import dev.kiln.internal.cl.Call;
 import dev.kiln.internal.cl.Cl;
 import dev.kiln.internal.cl.Native;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -184,7 +185,7 @@ public final class Launch {
     synchronized (scheduler) {
       scheduler.checkOpen();
       queue = context.computeQueue();
-      number = enqueue(queue);
+      number = enqueue(queue, null);
     }
     queue.pace(number);
   }
@@ -198,6 +199,41 @@ public final class Launch {
     }
   }
 
+  /**
+   * Runs the kernel on an otherwise idle context, waits, and returns the time that the device spent
+   * on it. Where the driver has no timer, it is the host's time from queueing to the end.
+   */
+  public Duration time() {
+    zero();
+    context.finish();
+    var stopwatch = new Stopwatch(context.device());
+    Queue queue;
+    long number;
+    try (stopwatch) {
+      synchronized (scheduler) {
+        scheduler.checkOpen();
+        queue = context.timingQueue();
+        stopwatch.start();
+        number = enqueue(queue, stopwatch);
+      }
+      queue.await(number);
+      return stopwatch.read();
+    }
+  }
+
+  /** The bytes of local memory for each work-group: the kernel's own, and its arguments'. */
+  public long localMemory() {
+    synchronized (scheduler) {
+      long bytes = kernel.localMemory();
+      for (Argument argument : arguments) {
+        if (argument.value instanceof Local room) {
+          bytes += Math.min(room.type().byteSize(room.length()), Long.MAX_VALUE / 1024);
+        }
+      }
+      return bytes;
+    }
+  }
+
   private void zero() {
     List<Buffer<?>> buffers;
     synchronized (scheduler) {
@@ -208,19 +244,22 @@ public final class Launch {
     }
   }
 
-  private long enqueue(Queue queue) {
+  private long enqueue(Queue queue, @Nullable Stopwatch stopwatch) {
     kernel.program.checkKernelsLive();
     if (ranges == null) {
       checkLocalMemory();
       ranges = Range.plan(kernel, global, local, offset);
     }
     for (Range range : ranges) {
-      enqueue(queue, range);
+      enqueue(queue, range, stopwatch != null);
+      if (stopwatch != null) {
+        stopwatch.add(queue.eventCovering(queue.issued));
+      }
     }
     return queue.issued;
   }
 
-  private void enqueue(Queue queue, Range range) {
+  private void enqueue(Queue queue, Range range, boolean timed) {
     scheduler.begin();
     if (takesSvm) {
       SvmBuffer.useAll(context.workspace, kernel);
@@ -235,7 +274,7 @@ public final class Launch {
       kernel.set(i, argument, scheduler);
     }
     int waits = scheduler.prepareWaitList(queue);
-    long event = scheduler.eventAddress(false);
+    long event = scheduler.eventAddress(timed);
     long sizes = scheduler.rangesAddress();
     long[] words = range.words();
     for (int i = 0; i < words.length; i++) {
@@ -265,13 +304,8 @@ public final class Launch {
 
   /** Some drivers abort the process instead of refusing. */
   private void checkLocalMemory() {
-    long bytes = kernel.localMemory();
+    long bytes = localMemory();
     long limit = context.device().capabilities().localMemory();
-    for (Argument argument : arguments) {
-      if (argument.value instanceof Local room) {
-        bytes += Math.min(room.type().byteSize(room.length()), Long.MAX_VALUE / 1024);
-      }
-    }
     if (bytes > limit) {
       throw new IllegalArgumentException(
           "%s needs %d bytes of local memory, past the limit of %d on %s"

@@ -57,7 +57,7 @@ public final class Program implements AutoCloseable {
     this.shared = OpenProgram.hold(context.workspace, built);
   }
 
-  static Program build(Context context, Source source) {
+  static Program build(Context context, Source source, boolean cached) {
     Expansion expansion = source.expand();
     ProgramCache cache = context.workspace.driverContext.programs;
     try {
@@ -66,7 +66,7 @@ public final class Program implements AutoCloseable {
           source.name(),
           source,
           expansion,
-          () -> cache.get(context.device(), source, expansion));
+          () -> cache.get(context.device(), source, expansion, cached));
     } catch (BuildException raw) {
       // The build may have been another thread's, of the same text in other files.
       String options = source.options().toString();
@@ -82,7 +82,7 @@ public final class Program implements AutoCloseable {
     synchronized (context.workspace.scheduler) {
       context.workspace.scheduler.checkOpen();
     }
-    return Threads.startOnLargeStack("build", () -> build(context, source));
+    return Threads.startOnLargeStack("build", () -> build(context, source, true));
   }
 
   static List<Program> buildOnAll(Context context, Source source) {
@@ -126,6 +126,7 @@ public final class Program implements AutoCloseable {
       if (program.shared.announce()) {
         program.report(start, System.nanoTime() - start);
       }
+      workspace.onBuild.accept(program);
       return program;
     } finally {
       workspace.leave();

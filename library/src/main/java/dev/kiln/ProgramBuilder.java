@@ -25,11 +25,11 @@ final class ProgramBuilder {
     return expansion.cacheable() && DriverIdentity.CURRENT.isTracked();
   }
 
-  BuiltProgram build(Source source, Expansion expansion) {
+  BuiltProgram build(Source source, Expansion expansion, boolean cached) {
     String options = DriverOptions.forSource(device, source.options(), expansion.digest());
     dump(source.name(), expansion, options);
     Supplier<BuildRequest> request = () -> BuildRequest.of(source, expansion, options);
-    return isCacheable(expansion)
+    return cached
         ? loadOrCompile(source.name(), options, expansion.digest(), request)
         : Compiler.compile(context, device, request.get());
   }

@@ -31,12 +31,11 @@ final class ProgramCache {
     this.context = context;
   }
 
-  Found get(Device device, Source source, Expansion expansion) {
+  Found get(Device device, Source source, Expansion expansion, boolean wanted) {
+    boolean cached = wanted && ProgramBuilder.isCacheable(expansion);
     return get(
-        ProgramBuilder.isCacheable(expansion)
-            ? List.of(device, expansion.digest(), source.options())
-            : null,
-        () -> new ProgramBuilder(context, device).build(source, expansion));
+        cached ? List.of(device, expansion.digest(), source.options()) : null,
+        () -> new ProgramBuilder(context, device).build(source, expansion, cached));
   }
 
   Found get(Device device, SpirV module, BuildOptions options) {

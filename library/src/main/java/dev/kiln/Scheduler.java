@@ -26,6 +26,9 @@ final class Scheduler {
   private static final int VALUE = RANGES + 9 * Long.BYTES;
   private static final int WAIT_LIST = VALUE + Long.BYTES;
 
+  /** Compute, upload, download and timing. */
+  private static final int QUEUES_PER_DEVICE = 4;
+
   final @Nullable Profiler profiler;
   private final DriverContext context;
   private final List<Queue> queues = new ArrayList<>();
@@ -41,12 +44,12 @@ final class Scheduler {
   Scheduler(DriverContext context, @Nullable Profiler profiler) {
     this.context = context;
     this.profiler = profiler;
-    this.needed = new long[3 * context.devices.size()];
+    this.needed = new long[QUEUES_PER_DEVICE * context.devices.size()];
     this.scratch = Native.allocate(WAIT_LIST + (long) Long.BYTES * needed.length);
   }
 
-  Queue newQueue(Device device, String purpose) {
-    long properties = profiler == null ? 0 : Cl.QUEUE_PROFILING_ENABLE;
+  Queue newQueue(Device device, String purpose, boolean timed) {
+    long properties = timed || profiler != null ? Cl.QUEUE_PROFILING_ENABLE : 0;
     long handle =
         device.create(Call.CREATE_COMMAND_QUEUE, context.handle(), device.handle(), properties);
     var queue = new Queue(this, device, queues.size(), purpose, handle);

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What a {@link Context} owns, shared by its views on different devices. */
@@ -35,6 +36,9 @@ final class Workspace {
   final Set<Mapping> mappings = new LinkedHashSet<>();
   final Set<Buffer<?>> svmBuffers = new LinkedHashSet<>();
   private int visitors;
+
+  /** Sees each program that is built here. */
+  volatile Consumer<Program> onBuild = _ -> {};
 
   Workspace(List<Device> devices, @Nullable Profiler profiler) {
     driverContext = DriverContext.acquire(devices);

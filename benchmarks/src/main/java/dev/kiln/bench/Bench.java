@@ -22,6 +22,7 @@ public final class Bench {
     groups.put("launch", LaunchGroup::run);
     groups.put("build", BuildGroup::run);
     groups.put("pipeline", PipelineGroup::run);
+    groups.put("tune", TuneGroup::run);
     return groups;
   }
 

@@ -5,6 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 
 import dev.kiln.Engine;
+import dev.kiln.Tolerance;
 import dev.kiln.Type;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -19,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 /** Decides, once for each stage and device, whether a built-in kernel may stand in for source. */
 final class BuiltIns {
   private record Use(Stage.BuiltIn builtIn, Engine engine) {}
-
-  private static final double TOLERANCE = 1e-5;
 
   private final Settings settings;
   private final Map<Use, Boolean> verdicts = new HashMap<>();
@@ -87,8 +86,13 @@ final class BuiltIns {
         Map<Port<?>, MemorySegment> got = slot.readOnly(stage.writes);
         trusted.issue(slot).run();
         for (Port<?> port : stage.writes) {
-          if (!agree(port, Objects.requireNonNull(got.get(port)), slot.homeOf(port))) {
-            return "its results differ from the source's";
+          String mismatch =
+              Tolerance.DEFAULT
+                  .firstMismatch(
+                      port.type(), Objects.requireNonNull(got.get(port)), slot.homeOf(port))
+                  .orElse(null);
+          if (mismatch != null) {
+            return "its results differ from the source's: " + mismatch;
           }
         }
       }
@@ -109,21 +113,5 @@ final class BuiltIns {
         default -> memory.set(JAVA_BYTE, at, (byte) random.nextInt());
       }
     }
-  }
-
-  private static boolean agree(Port<?> port, MemorySegment got, MemorySegment expected) {
-    boolean single = holds(port, Type.FLOAT);
-    if (!single && !holds(port, Type.DOUBLE)) {
-      return got.mismatch(expected) < 0;
-    }
-    for (long at = 0; at < got.byteSize(); at += single ? Float.BYTES : Double.BYTES) {
-      double a = single ? got.get(JAVA_FLOAT, at) : got.get(JAVA_DOUBLE, at);
-      double b = single ? expected.get(JAVA_FLOAT, at) : expected.get(JAVA_DOUBLE, at);
-      boolean close = Double.isFinite(b) && Math.abs(a - b) <= TOLERANCE * Math.max(1, Math.abs(b));
-      if (!close && Double.compare(a, b) != 0) {
-        return false;
-      }
-    }
-    return true;
   }
 }

@@ -111,7 +111,7 @@ final class CameraStages {
   /** One work-group for each halved row. On a CPU that is one item, whose loop uses vectors. */
   private Launch byRows(Kernel kernel, Object... arguments) {
     long group =
-        kernel.device().capabilities().type() == DeviceType.GPU
+        kernel.device().capabilities().type() != DeviceType.CPU
             ? Math.min(GPU_GROUP, kernel.maxWorkGroupSize())
             : 1;
     return kernel.bind(arguments).over(group * half.height()).local(group);

@@ -152,6 +152,7 @@ public final class Cl {
   public static final int KERNEL_EXEC_INFO_SVM_PTRS = 0x11B6;
   public static final int KERNEL_WORK_GROUP_SIZE = 0x11B0;
   public static final int KERNEL_COMPILE_WORK_GROUP_SIZE = 0x11B1;
+  public static final int KERNEL_PRIVATE_MEM_SIZE = 0x11B4;
   public static final int KERNEL_LOCAL_MEM_SIZE = 0x11B2;
   public static final int KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE = 0x11B3;
 

@@ -51,7 +51,7 @@ public final class SignalGuard {
         Native.libc("sigaction", SIGNALS[i], 0, SAVED[i].address());
       }
       armed = true;
-      setDefault("CL_DISABLE_STACK_TRACE", "1");
+      ProcessEnvironment.setDefault("CL_DISABLE_STACK_TRACE", "1");
     }
     List<MemorySegment> installers = new ArrayList<>();
     boolean pocl = false;
@@ -78,7 +78,7 @@ public final class SignalGuard {
     restore();
     poclKeepsSigfpe = pocl && poclPassesOn;
     if (!poclKeepsSigfpe && !libjsigIsLoaded()) {
-      setDefault("POCL_SIGFPE_HANDLER", "0");
+      ProcessEnvironment.setDefault("POCL_SIGFPE_HANDLER", "0");
     }
   }
 
@@ -105,13 +105,6 @@ public final class SignalGuard {
   private static boolean libjsigIsLoaded() {
     try (Arena arena = Arena.ofConfined()) {
       return Native.libc("dlsym", 0, arena.allocateFrom("JVM_get_signal_action").address()) != 0;
-    }
-  }
-
-  private static void setDefault(String name, String value) {
-    try (Arena arena = Arena.ofConfined()) {
-      Native.libc(
-          "setenv", arena.allocateFrom(name).address(), arena.allocateFrom(value).address(), 0);
     }
   }
 }

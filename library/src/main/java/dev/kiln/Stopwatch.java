@@ -1,0 +1,46 @@
+package dev.kiln;
+
+import dev.kiln.internal.cl.Call;
+import dev.kiln.internal.cl.Cl;
+import dev.kiln.internal.cl.Query;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Adds up the device's time for some commands of a profiling queue. For one thread. */
+final class Stopwatch implements AutoCloseable {
+  private final Device device;
+  private final List<Long> events = new ArrayList<>();
+  private long startNanos;
+
+  Stopwatch(Device device) {
+    this.device = device;
+  }
+
+  void start() {
+    startNanos = System.nanoTime();
+  }
+
+  void add(long event) {
+    device.call(Call.RETAIN_EVENT, event);
+    events.add(event);
+  }
+
+  /** Call once the commands are complete. */
+  Duration read() {
+    long hostNanos = System.nanoTime() - startNanos;
+    long nanos = 0;
+    for (long event : events) {
+      Query times = device.info(Call.GET_EVENT_PROFILING_INFO, event);
+      long start = times.number(Cl.PROFILING_COMMAND_START).orElse(0);
+      nanos += times.number(Cl.PROFILING_COMMAND_END).orElse(start) - start;
+    }
+    // Drivers with no timer answer with zeros, or count 0, 1, 2, 3.
+    return Duration.ofNanos(nanos > events.size() ? nanos : hostNanos);
+  }
+
+  @Override
+  public void close() {
+    events.forEach(event -> device.release(Call.RELEASE_EVENT, event));
+  }
+}

@@ -1,0 +1,193 @@
+package dev.kiln.tune;
+
+import dev.kiln.Access;
+import dev.kiln.Context;
+import dev.kiln.Kernel;
+import dev.kiln.Launch;
+import dev.kiln.Program;
+import dev.kiln.source.Source;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SequencedMap;
+import java.util.zip.CRC32C;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Builds, checks and times configurations on the user's own memory. Its first contents are kept on
+ * the host, where a faulty kernel cannot reach them, and put back before every run.
+ */
+final class Rig implements AutoCloseable {
+  private static final int KEPT_PROGRAMS = 64;
+  private static final int MOST_RUNS = 7;
+  private static final long ENOUGH_NANOS = 200_000_000;
+
+  /** A candidate this many times slower than the best is not worth timing precisely. */
+  private static final int HOPELESS = 2;
+
+  private final class Watched {
+    final int position;
+    final Contents contents;
+    final MemorySegment first;
+    @Nullable MemorySegment expected;
+    @Nullable MemorySegment latest;
+
+    Watched(int position, Contents contents, @Nullable MemorySegment expected) {
+      this.position = position;
+      this.contents = contents;
+      this.first = contents.readInto(arena);
+      this.expected = expected;
+    }
+
+    boolean isOutputOf(Kernel kernel) {
+      return kernel.parameters().get(position).access() != Access.READ;
+    }
+  }
+
+  private final Tuning tuning;
+  private final Context context;
+  private final Source source;
+  private final Arena arena = Arena.ofShared();
+  private final List<Watched> watched = new ArrayList<>();
+  private final SequencedMap<Source, Program> programs = new LinkedHashMap<>(16, 0.75f, true);
+  private boolean hasReference;
+  long buildAndRunNanos;
+
+  Rig(Tuning tuning, Context context, Source source, Configuration first) {
+    this.tuning = tuning;
+    this.context = context;
+    this.source = source;
+    @Nullable Object[] arguments = tuning.arguments.apply(first);
+    for (int i = 0; i < arguments.length; i++) {
+      Contents contents = Contents.of(arguments[i]);
+      if (contents != null) {
+        watched.add(new Watched(i, contents, tuning.expected.get(arguments[i])));
+      }
+    }
+    hasReference = !tuning.expected.isEmpty();
+    if (watched.stream().filter(memory -> memory.expected != null).count()
+        < tuning.expected.size()) {
+      arena.close();
+      throw new IllegalArgumentException(
+          "an expected output is for memory that is not an argument");
+    }
+  }
+
+  /** Tells apart searches whose data differ, and so whose verdicts may. */
+  String fingerprint(Configuration first) {
+    var sum = new CRC32C();
+    for (Watched memory : watched) {
+      for (MemorySegment bytes :
+          memory.expected == null
+              ? List.of(memory.first)
+              : List.of(memory.first, memory.expected)) {
+        for (long at = 0; at < bytes.byteSize(); at += 1 << 20) {
+          sum.update(
+              bytes
+                  .asSlice(at, Math.min(1 << 20, bytes.byteSize() - at))
+                  .toArray(ValueLayout.JAVA_BYTE));
+        }
+      }
+    }
+    return sum.getValue() + Arrays.deepToString(tuning.arguments.apply(first));
+  }
+
+  boolean hasReference() {
+    return hasReference;
+  }
+
+  /** The first call makes the reference, unless the user gave one. */
+  Trial run(Configuration configuration, double bestNanos) {
+    Kernel kernel = build(configuration).kernel(tuning.kernel);
+    Launch launch = tuning.bind(kernel, configuration, tuning.localFor(configuration));
+    watched.forEach(memory -> memory.contents.writer().accept(memory.first));
+    long firstNanos = time(launch);
+    String fault = check(kernel);
+    if (fault != null) {
+      return Trial.rejected(configuration, Trial.Status.WRONG, fault);
+    }
+    // The first run may include compiling for the work-group size, so it counts only if it is
+    // alone.
+    List<Long> times = new ArrayList<>();
+    for (long spent = firstNanos / 10;
+        spent < ENOUGH_NANOS && times.size() < MOST_RUNS;
+        spent += times.getLast()) {
+      watched.stream()
+          .filter(memory -> memory.isOutputOf(kernel))
+          .forEach(memory -> memory.contents.writer().accept(memory.first));
+      times.add(time(launch));
+      if (times.stream().allMatch(nanos -> nanos > HOPELESS * bestNanos)) {
+        break;
+      }
+    }
+    times.sort(null);
+    long median = times.isEmpty() ? firstNanos : times.get((times.size() - 1) / 2);
+    return new Trial(configuration, Trial.Status.OK, Duration.ofNanos(Math.max(1, median)), "");
+  }
+
+  private Program build(Configuration configuration) {
+    long start = System.nanoTime();
+    try {
+      Program program =
+          programs.computeIfAbsent(configuration.applyTo(source), context::buildUncached);
+      if (programs.size() > KEPT_PROGRAMS) {
+        programs.sequencedValues().removeFirst().close();
+      }
+      return program;
+    } finally {
+      buildAndRunNanos += System.nanoTime() - start;
+    }
+  }
+
+  private long time(Launch launch) {
+    context.finish();
+    long start = System.nanoTime();
+    long nanos = launch.time().toNanos();
+    buildAndRunNanos += System.nanoTime() - start;
+    return nanos;
+  }
+
+  private @Nullable String check(Kernel kernel) {
+    for (Watched memory : watched) {
+      if (!hasReference) {
+        memory.expected = memory.isOutputOf(kernel) ? memory.contents.readInto(arena) : null;
+      } else if (memory.expected != null) {
+        MemorySegment got =
+            memory.latest != null
+                ? memory.latest
+                : arena.allocate(memory.contents.bytes(), Long.BYTES);
+        memory.latest = got;
+        memory.contents.reader().accept(got);
+        String mismatch =
+            tuning
+                .tolerance
+                .firstMismatch(memory.contents.type(), got, memory.expected)
+                .orElse(null);
+        if (mismatch != null) {
+          return kernel.parameters().get(memory.position).name() + ": " + mismatch;
+        }
+      }
+    }
+    hasReference = true;
+    return null;
+  }
+
+  /** Leaves the user's memory as it was found. Not for a device that is hung or lost. */
+  @Override
+  public void close() {
+    try (arena) {
+      watched.forEach(memory -> memory.contents.writer().accept(memory.first));
+      programs.values().forEach(Program::close);
+    }
+  }
+
+  /** Frees only what needs no word from the device. */
+  void abandon() {
+    arena.close();
+  }
+}
