@@ -322,9 +322,7 @@ public final class Buffer<A> implements AutoCloseable {
 
   /** The {@code cl_mem} to give a kernel. Call with the scheduler's lock, after {@link #use}. */
   long kernelHandle() {
-    // A simulator checks bounds, so it should see where a leading slice ends.
-    boolean exactBounds = context.device().capabilities().type() == DeviceType.SIMULATOR;
-    if (length == 0 || (byteOffset == 0 && (!exactBounds || byteSize() == allocation.capacity))) {
+    if (length == 0 || byteOffset == 0) {
       return allocation.handle;
     }
     if (subBuffer == 0) {

@@ -18,7 +18,8 @@ public final class Drivers {
         new Device(
             new Platform(device().driver, device().platform().handle),
             device().handle(),
-            SEPARATE.capabilities());
+            SEPARATE.capabilities(),
+            "other vendor");
     static final Device OLD = altered(device(), Map.of("version", new Version(1, 1)));
   }
 

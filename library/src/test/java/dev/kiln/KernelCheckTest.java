@@ -77,7 +77,7 @@ class KernelCheckTest {
                     c ->
                         c.build(FAULTS)
                             .kernel("shift")
-                            .bind(c.allocate(Type.INT, 5000).slice(0, 4096))
+                            .bind(c.allocate(Type.INT, 4096))
                             .over(1)
                             .run()))
         .isInstanceOf(AssertionError.class)
