@@ -21,6 +21,7 @@ public final class Main {
       List.of(
           Map.entry("frames", FramesCommand::new),
           Map.entry("build", BuildCommand::new),
+          Map.entry("run", RunCommand::new),
           Map.entry("cache", CacheCommand::new));
 
   @Option(

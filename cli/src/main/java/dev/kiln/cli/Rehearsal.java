@@ -5,6 +5,7 @@ import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import javax.imageio.ImageIO;
 
@@ -30,9 +31,22 @@ final class Rehearsal {
     Main.run(session, "--help");
     Path kernel = Files.writeString(scratch.resolve("k.cl"), "kernel void k(global int* x) {}");
     Main.run(session, "build", kernel.toString(), "-D", "N=1", "--json");
+    rehearseRun(session, scratch);
     Main.run(session, "cache", "list");
     Main.run(session, "frames", images.toString(), "--device", "java", "--save", saved);
     Main.run(session, "frames", images.toString());
     System.exit(Main.run(session, "frames", raw, "--size", "1024x1024", "--json"));
+  }
+
+  private static void rehearseRun(Session session, Path scratch) throws IOException {
+    String text = "typedef float real; kernel void k(real a, int n, global float* x) { *x += a; }";
+    String file = Files.writeString(scratch.resolve("run.cl"), text).toString();
+    Path saved = scratch.resolve("x.npy");
+    for (String x : List.of("[1,2]", "random:20000", "@" + saved, "zeros:4")) {
+      List<String> args = new ArrayList<>(List.of("run", file, "k", "--global", "1", "a=2.5"));
+      args.addAll(List.of("n=1", "x=" + x, "--print", "x", "--save", "x=" + saved));
+      args.addAll(x.startsWith("[") ? List.of("--json") : List.of("--local", "1"));
+      Main.run(session, args.toArray(new String[0]));
+    }
   }
 }

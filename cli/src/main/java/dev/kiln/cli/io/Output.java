@@ -34,9 +34,14 @@ public final class Output {
   }
 
   /** Writes a line of text. */
-  public synchronized void line(String text) {
+  public void line(String text) {
+    text(text + '\n');
+  }
+
+  /** Writes part of a line. */
+  public synchronized void text(String text) {
     try {
-      stream.write((text + '\n').getBytes(UTF_8));
+      stream.write(text.getBytes(UTF_8));
     } catch (IOException e) {
       throw failure(e);
     }

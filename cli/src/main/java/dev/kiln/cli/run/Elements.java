@@ -1,0 +1,116 @@
+package dev.kiln.cli.run;
+
+import dev.kiln.Type;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.SplittableRandom;
+
+/**
+ * Elements on the host, laid out as on a device. Their numbers are counted without the padding of
+ * 3-vectors.
+ *
+ * @param shape the sizes of an array of the elements, the slowest first as in NumPy
+ */
+public record Elements(Type<?> type, List<Long> shape, MemorySegment memory) {
+  /** Elements that are all zero. */
+  static Elements zeros(Type<?> type, List<Long> shape) {
+    return new Elements(type, shape, allocate(type.byteSize(product(shape))));
+  }
+
+  /** Memory that the garbage collector frees. */
+  static MemorySegment allocate(long bytes) {
+    return Arena.ofAuto().allocate(bytes, Long.BYTES);
+  }
+
+  /** Elements from numbers between commas. */
+  static Elements parse(Type<?> type, String numbers) {
+    String[] words = numbers.isBlank() ? new String[0] : numbers.split(",", -1);
+    Elements elements = zeros(type, List.of(wholeElements(words.length, type)));
+    Lane lane = Lane.of(type);
+    for (int i = 0; i < words.length; i++) {
+      lane.set(elements.memory, elements.slot(i), lane.parse(words[i]));
+    }
+    return elements;
+  }
+
+  /** Elements that depend only on the seed. */
+  static Elements random(Type<?> type, List<Long> shape, long seed) {
+    Elements elements = zeros(type, shape);
+    Lane lane = Lane.of(type);
+    var random = new SplittableRandom(seed);
+    for (long i = 0, count = elements.numbers(); i < count; i++) {
+      lane.set(elements.memory, elements.slot(i), lane.random(random));
+    }
+    return elements;
+  }
+
+  /** Elements from their numbers in a row, as files hold them. */
+  static Elements ofPacked(Type<?> type, List<Long> shape, MemorySegment packed) {
+    if (type.lanes() != 3) {
+      return new Elements(type, shape, packed);
+    }
+    Elements padded = zeros(type, shape);
+    long size = type.byteSize();
+    copyTriples(packed, size / 4 * 3, padded.memory, size, padded.length());
+    return padded;
+  }
+
+  /** The reverse of {@link #ofPacked}. */
+  MemorySegment packed() {
+    if (type.lanes() != 3) {
+      return memory;
+    }
+    long size = type.byteSize();
+    MemorySegment packed = allocate(memory.byteSize() / 4 * 3);
+    copyTriples(memory, size, packed, size / 4 * 3, length());
+    return packed;
+  }
+
+  private static void copyTriples(
+      MemorySegment from, long fromStep, MemorySegment to, long toStep, long count) {
+    for (long i = 0; i < count; i++) {
+      MemorySegment.copy(from, i * fromStep, to, i * toStep, Math.min(fromStep, toStep));
+    }
+  }
+
+  /** The number of elements. */
+  public long length() {
+    return memory.byteSize() / type.byteSize();
+  }
+
+  /** How many numbers the elements have in all. */
+  public long numbers() {
+    return length() * numbersIn(type);
+  }
+
+  /** Where a number is in {@link #memory}, in units of its size. */
+  long slot(long number) {
+    return type.lanes() == 3 ? number / 3 * 4 + number % 3 : number;
+  }
+
+  /** The lanes of a vector, or the bytes of a struct. */
+  static int numbersIn(Type<?> type) {
+    return type.isStruct() ? type.byteSize() : type.lanes();
+  }
+
+  static long wholeElements(long numbers, Type<?> type) {
+    if (numbers % numbersIn(type) != 0) {
+      throw new IllegalArgumentException(
+          "%d %s do not make whole elements of %s, which has %d"
+              .formatted(numbers, type.isStruct() ? "bytes" : "numbers", type, numbersIn(type)));
+    }
+    return numbers / numbersIn(type);
+  }
+
+  static long product(List<Long> sizes) {
+    long product = 1;
+    for (long size : sizes) {
+      if (size != 0 && product > Long.MAX_VALUE / size) {
+        throw new IllegalArgumentException("the sizes " + sizes + " make too many elements");
+      }
+      product *= size;
+    }
+    return product;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.kiln.cli.run;
+
+import dev.kiln.Buffer;
+import dev.kiln.Context;
+import dev.kiln.Image;
+import dev.kiln.ImageFormat;
+import dev.kiln.ImageShape;
+import dev.kiln.Type;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What the user gave for a parameter. It holds nothing of a device, so it can be used again. */
+sealed interface Input {
+  /** A fresh argument for {@link dev.kiln.Kernel#bind}. */
+  @Nullable Object create(Context context);
+
+  /** A value, local memory, a sampler or a null pointer. */
+  record Plain(@Nullable Object value) implements Input {
+    @Override
+    public @Nullable Object create(Context context) {
+      return value;
+    }
+  }
+
+  /**
+   * A buffer, or with a format, an image.
+   *
+   * @param shape as in {@link Elements}
+   * @param contents null for zeros
+   */
+  record Memory(
+      Type<?> type, List<Long> shape, @Nullable MemorySegment contents, @Nullable Pixels image)
+      implements Input {
+    static Memory of(Elements elements, @Nullable Pixels image) {
+      return new Memory(elements.type(), elements.shape(), elements.memory(), image);
+    }
+
+    @Override
+    public Object create(Context context) {
+      if (image == null) {
+        return contents == null
+            ? context.allocate(type, Elements.product(shape))
+            : context.copyOf(type, contents);
+      }
+      Image<?> created = context.allocateImage(type, image.format, image.shape);
+      if (contents != null) {
+        created.write(contents);
+      }
+      return created;
+    }
+
+    /** What is now in an argument that {@link #create} returned. */
+    Elements read(Object created) {
+      Elements elements = Elements.zeros(type, shape);
+      if (created instanceof Image<?> pixels) {
+        pixels.read(elements.memory());
+      } else {
+        ((Buffer<?>) created).read(elements.memory());
+      }
+      return elements;
+    }
+  }
+
+  /** What an image has beyond a buffer. */
+  record Pixels(ImageFormat format, ImageShape shape) {}
+}

@@ -1,0 +1,103 @@
+package dev.kiln.cli.run;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.kiln.Kernel;
+import dev.kiln.cli.io.CommandFailure;
+import dev.kiln.cli.io.Output;
+import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code --print} and {@code --save} ask for. */
+public final class Results {
+  private final Arguments arguments;
+  private final Map<String, Integer> printed = new LinkedHashMap<>();
+  private final List<SavedFile> saved = new ArrayList<>();
+
+  /** Checks the requests, so that a mistake in one costs no run. */
+  public Results(
+      Kernel kernel, Arguments arguments, Sizes sizes, List<String> prints, List<String> saves) {
+    this.arguments = arguments;
+    for (String name : prints) {
+      printed.put(name, memoryNamed(kernel, "--print", name));
+    }
+    Set<Path> files = new HashSet<>();
+    for (String save : saves) {
+      int equals = save.indexOf('=');
+      if (equals < 1 || equals == save.length() - 1) {
+        throw CommandFailure.badInput("--save is '" + save + "', but must be NAME=FILE");
+      }
+      int position = memoryNamed(kernel, "--save", save.substring(0, equals));
+      try {
+        Path file = Path.of(save.substring(equals + 1));
+        if (!files.add(file.toAbsolutePath().normalize())) {
+          throw CommandFailure.badInput("--save names " + file + " twice");
+        }
+        saved.add(new SavedFile(position, file, arguments.memory(position), sizes));
+      } catch (InvalidPathException e) {
+        throw CommandFailure.badInput("--save " + save, e);
+      }
+    }
+  }
+
+  private int memoryNamed(Kernel kernel, String option, String name) {
+    int position = Arguments.positionOf(kernel, name);
+    if (!arguments.isMemory(position)) {
+      throw CommandFailure.badInput(
+          option + ": " + kernel.parameters().get(position) + " was not given a buffer or image");
+    }
+    return position;
+  }
+
+  /** Writes the files, from values that {@link Arguments#create} returned. */
+  public void save(@Nullable Object[] values) {
+    for (SavedFile file : saved) {
+      file.write(arguments.read(file.position, values));
+    }
+  }
+
+  /** The contents to print, by the names that the user wrote. */
+  public Map<String, Elements> toPrint(@Nullable Object[] values) {
+    Map<String, Elements> contents = new LinkedHashMap<>();
+    printed.forEach((name, position) -> contents.put(name, arguments.read(position, values)));
+    return contents;
+  }
+
+  /** Prints a line for each, in the form that an argument takes. */
+  public static void print(Map<String, Elements> contents, Output out) {
+    for (Map.Entry<String, Elements> entry : contents.entrySet()) {
+      Elements elements = entry.getValue();
+      Lane lane = Lane.of(elements.type());
+      out.text(entry.getKey() + " = [");
+      for (long i = 0, count = elements.numbers(); i < count; i++) {
+        out.text((i > 0 ? ", " : "") + lane.format(lane.get(elements.memory(), elements.slot(i))));
+      }
+      out.line("]");
+    }
+  }
+
+  /** Writes a field for each. JSON has no NaN or infinity, so those become strings. */
+  public static void write(Map<String, Elements> contents, JsonGenerator json) throws IOException {
+    for (Map.Entry<String, Elements> entry : contents.entrySet()) {
+      Elements elements = entry.getValue();
+      Lane lane = Lane.of(elements.type());
+      json.writeArrayFieldStart(entry.getKey());
+      for (long i = 0, count = elements.numbers(); i < count; i++) {
+        long bits = lane.get(elements.memory(), elements.slot(i));
+        if (Double.isFinite(lane.valueOf(bits))) {
+          json.writeNumber(lane.format(bits));
+        } else {
+          json.writeString(lane.format(bits));
+        }
+      }
+      json.writeEndArray();
+    }
+  }
+}

@@ -1,0 +1,108 @@
+package dev.kiln.cli.run;
+
+import dev.kiln.ImageFormat;
+import dev.kiln.Type;
+import dev.kiln.cli.image.ImageKind;
+import dev.kiln.cli.io.CommandFailure;
+import dev.kiln.cli.io.WholeFiles;
+import java.io.IOException;
+import java.lang.foreign.MemorySegment;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One {@code --save}, checked before the kernel runs. */
+final class SavedFile {
+  final int position;
+  final Path file;
+  private final @Nullable ImageFormat format;
+
+  /** How the elements are seen: for a picture, as its pixels. */
+  private Type<?> type;
+
+  private List<Long> shape;
+
+  SavedFile(int position, Path file, Input.Memory memory, Sizes sizes) {
+    this.position = position;
+    this.file = file;
+    this.format = memory.image() == null ? null : memory.image().format();
+    this.type = memory.type();
+    this.shape = memory.shape();
+    try {
+      checkPlace();
+      if (FileKind.of(file) == FileKind.PICTURE) {
+        seeAsPicture(sizes);
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      throw CommandFailure.badInput("--save " + file, e);
+    }
+  }
+
+  private void checkPlace() throws IOException {
+    if (Files.exists(file) && !Files.isRegularFile(file)) {
+      throw new IOException("it is not an ordinary file");
+    }
+    Path folder = file.toAbsolutePath().resolveSibling("");
+    if (!Files.isDirectory(folder)) {
+      throw new NoSuchFileException(folder.toString());
+    }
+    if (!Files.isWritable(folder)) {
+      throw new AccessDeniedException(folder.toString());
+    }
+  }
+
+  /** Scalars are greys, unless they come four to a pixel or are words that pack the channels. */
+  private void seeAsPicture(Sizes sizes) {
+    if (!ImageKind.isImageExtension(FileKind.extension(file))) {
+      throw new IllegalArgumentException(
+          "name it .npy, .bin, .png, .jpg, .bmp, .tif, .ppm or .pgm");
+    }
+    long length = Elements.product(shape);
+    if (format == null && type.lanes() == 1 && !type.isStruct()) {
+      if (shape.size() == 3 && shape.getLast() == 4) {
+        type = type.vector(4);
+        shape = shape.subList(0, 2);
+      } else if (shape.size() == 1 && length % 4 == 0 && fits(sizes, length / 4)) {
+        type = type.vector(4);
+        shape = List.of(length / 4);
+      } else if (type == Type.UINT || type == Type.INT) {
+        type = Type.UCHAR4;
+      }
+    }
+    var _ = Pictures.places(type, format);
+    List<Long> sides = sizes.shapeOf(shape, 2);
+    if (sides == null || length == 0) {
+      throw new IllegalArgumentException(
+          "a picture needs a width and a height, but the shape is %s; give it as zeros:WxH"
+              .formatted(shape));
+    }
+    shape = sides;
+  }
+
+  private static boolean fits(Sizes sizes, long pixels) {
+    return sizes.shapeOf(List.of(pixels), 2) != null;
+  }
+
+  void write(Elements contents) {
+    var elements = new Elements(type, shape, contents.memory());
+    try {
+      switch (FileKind.of(file)) {
+        case PICTURE ->
+            WholeFiles.write(file, Pictures.encode(elements, format, FileKind.extension(file)));
+        case BIN -> WholeFiles.write(file, out -> RawFiles.write(elements.memory(), out));
+        case NPY ->
+            WholeFiles.write(
+                file,
+                out -> {
+                  RawFiles.write(MemorySegment.ofArray(Npy.header(elements)), out);
+                  RawFiles.write(elements.packed(), out);
+                });
+      }
+    } catch (IOException e) {
+      throw CommandFailure.jobFailed("--save " + file, e);
+    }
+  }
+}
