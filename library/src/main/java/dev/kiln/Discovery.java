@@ -92,6 +92,7 @@ final class Discovery {
     if (loader == null) {
       notes.add(noLoader(installed));
     } else {
+      Preload.start();
       search.throughLoader(loader);
     }
   }

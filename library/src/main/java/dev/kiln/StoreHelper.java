@@ -3,17 +3,14 @@ package dev.kiln;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.kiln.internal.probe.ChildCommand;
 import dev.kiln.internal.store.Store;
 import dev.kiln.internal.threads.Threads;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
-import java.net.URISyntaxException;
 import java.nio.channels.FileChannel;
-import java.nio.file.FileSystemNotFoundException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.CodeSource;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -39,39 +36,17 @@ final class StoreHelper {
 
   /** Starts a helper, unless Kiln's classes lie where another JVM cannot be pointed to them. */
   static void start(Path root) {
-    CodeSource classes = StoreHelper.class.getProtectionDomain().getCodeSource();
-    if (classes == null || classes.getLocation() == null) {
+    ProcessBuilder builder = ChildCommand.inPlace(StoreHelper.class);
+    if (builder == null) {
       return;
     }
+    if (Files.isExecutable(NICE)) {
+      builder.command().addAll(0, List.of(NICE.toString(), "-n", "19"));
+    }
+    builder.command().add(root.toString());
     try {
-      List<String> command = new ArrayList<>();
-      if (Files.isExecutable(NICE)) {
-        command.addAll(List.of(NICE.toString(), "-n", "19"));
-      }
-      command.addAll(
-          List.of(
-              Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-              "--enable-native-access=ALL-UNNAMED",
-              "-XX:+UseSerialGC",
-              "-XX:TieredStopAtLevel=1",
-              "-XX:+SuppressFatalErrorMessage",
-              "-XX:-CreateCoredumpOnCrash",
-              "-cp",
-              Path.of(classes.getLocation().toURI()).toString(),
-              StoreHelper.class.getName(),
-              root.toString()));
-      var builder = new ProcessBuilder(command);
-      // These may load the application's agents or claim its ports.
-      builder
-          .environment()
-          .keySet()
-          .removeAll(List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS"));
-      builder.redirectOutput(Redirect.DISCARD).redirectError(Redirect.DISCARD);
-      builder.start().getOutputStream().close();
-    } catch (IOException
-        | URISyntaxException
-        | FileSystemNotFoundException
-        | IllegalArgumentException e) {
+      builder.redirectOutput(Redirect.DISCARD).start().getOutputStream().close();
+    } catch (IOException e) {
       // The driver's own cache serves until somebody calls Program.store.
     }
   }

@@ -49,6 +49,7 @@ class CacheProcessesTest {
         .option("-XX:TieredStopAtLevel=1")
         .drivers(driver.equals("pocl") ? TestDriver.pocl() : TestDriver.OCLGRIND)
         .env("KILN_TEST_DRIVER", driver)
+        .env("KILN_PROBE", "off") // Its verdicts would be entries too.
         .env("KILN_CACHE_DIR", root.toString())
         .env("KILN_CACHE_STORE", policy);
   }

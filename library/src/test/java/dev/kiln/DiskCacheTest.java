@@ -26,6 +26,7 @@ class DiskCacheTest {
 
   @BeforeEach
   void useOwnCache() {
+    Drivers.device(); // Finding devices stores entries of its own.
     System.setProperty("kiln.cache.dir", root.toString());
   }
 

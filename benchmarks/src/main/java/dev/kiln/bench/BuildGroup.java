@@ -37,7 +37,7 @@ final class BuildGroup {
     this.device = device;
     this.scratch = scratch;
     // A CPU driver takes over a minute to make the binaries of the whole tree.
-    int step = run.quick ? 6 : 1;
+    int step = run.quick ? 4 : 1;
     List<Path> all = tree.programs();
     this.files =
         IntStream.range(0, all.size()).filter(i -> i % step == 0).mapToObj(all::get).toList();

@@ -30,7 +30,11 @@ class BuildCommandTest {
   }
 
   private Kiln.Result child(Object... args) {
-    return Kiln.with(args).env("KILN_CACHE_DIR", folder.resolve("cache")).runAsChild();
+    // The verdicts on drivers would be entries too.
+    return Kiln.with(args)
+        .env("KILN_CACHE_DIR", folder.resolve("cache"))
+        .env("KILN_PROBE", "off")
+        .runAsChild();
   }
 
   private Kiln.Result build() {

@@ -42,6 +42,11 @@ public final class Native {
     static final MethodHandle HANDLE = link(14);
   }
 
+  /** Links the signature that loading a binary and launching need, which takes over 10 ms. */
+  public static void linkAhead() {
+    var _ = Ten.HANDLE;
+  }
+
   static long call6(MemorySegment function, long a, long b, long c, long d, long e, long f) {
     try {
       return (long) Six.HANDLE.invokeExact(function, a, b, c, d, e, f);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * that may be shaded, the runtime image, or a place that only a class loader knows, such as a jar
  * within a jar. For the last, the classes are copied out until this is closed.
  */
-final class ChildCommand implements AutoCloseable {
+public final class ChildCommand implements AutoCloseable {
   private static final List<String> OPTIONS =
       List.of(
           "-XX:+IgnoreUnrecognizedVMOptions",
@@ -32,7 +32,8 @@ final class ChildCommand implements AutoCloseable {
           "-XX:-UsePerfData",
           "-XX:-CreateCoredumpOnCrash",
           "-XX:+SuppressFatalErrorMessage",
-          "-Xmx64m");
+          "-Xms8m",
+          "-Xmx1g");
 
   /** These would bring in the parent's agents and debugging ports. */
   private static final List<String> JVM_VARIABLES =
@@ -46,43 +47,50 @@ final class ChildCommand implements AutoCloseable {
   }
 
   Process start() throws IOException {
-    List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(OPTIONS);
+    ProcessBuilder builder = inPlace(main);
+    if (builder == null) {
+      copies = Files.createTempDirectory("kiln-probe");
+      copyClasses(copies);
+      builder = onClassPath(main, copies);
+    }
+    // Oclgrind's variables would have the child overwrite the parent's log or wait in a debugger.
+    builder.environment().keySet().removeIf(name -> name.startsWith("OCLGRIND_"));
+    return builder.start();
+  }
+
+  /** A JVM that runs {@code main} from where it lies, or null if only a class loader knows that. */
+  public static @Nullable ProcessBuilder inPlace(Class<?> main) {
     CodeSource source = main.getProtectionDomain().getCodeSource();
     URL location = source == null ? null : source.getLocation();
     if (location != null && location.getProtocol().equals("jrt")) {
       String module = main.getModule().getName();
-      command.addAll(
-          List.of("--enable-native-access=" + module, "-m", module + "/" + main.getName()));
-    } else {
-      String classPath = classPath(location).toString();
-      command.addAll(
-          List.of("--enable-native-access=ALL-UNNAMED", "-cp", classPath, main.getName()));
+      return java("--enable-native-access=" + module, "-m", module + "/" + main.getName());
     }
-    var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
-    // Oclgrind's variables would have the child overwrite the parent's log or wait in a debugger.
-    builder
-        .environment()
-        .keySet()
-        .removeIf(name -> JVM_VARIABLES.contains(name) || name.startsWith("OCLGRIND_"));
-    return builder.start();
-  }
-
-  private Path classPath(@Nullable URL location) throws IOException {
     try {
       if (location != null && location.getProtocol().equals("file")) {
         Path path = Path.of(location.toURI());
         if (Files.exists(path) && !path.toString().contains(File.pathSeparator)) {
-          return path;
+          return onClassPath(main, path);
         }
       }
     } catch (URISyntaxException | IllegalArgumentException notAPath) {
       // The class loader can still give the classes.
     }
-    copies = Files.createTempDirectory("kiln-probe");
-    copyClasses(copies);
-    return copies;
+    return null;
+  }
+
+  private static ProcessBuilder onClassPath(Class<?> main, Path classes) {
+    return java("--enable-native-access=ALL-UNNAMED", "-cp", classes.toString(), main.getName());
+  }
+
+  private static ProcessBuilder java(String... arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.addAll(OPTIONS);
+    command.addAll(List.of(arguments));
+    var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().keySet().removeAll(JVM_VARIABLES);
+    return builder;
   }
 
   /** Copies the main class and all that it reaches within its package and those below. */

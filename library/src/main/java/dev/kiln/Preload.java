@@ -1,0 +1,42 @@
+package dev.kiln;
+
+import dev.kiln.internal.cl.Native;
+import dev.kiln.internal.threads.Threads;
+import dev.kiln.source.Source;
+import java.lang.invoke.MethodHandles;
+import java.util.List;
+
+/**
+ * Does on a spare core, while drivers start up, what a process's first build would wait for:
+ * loading classes and SHA-256, and linking a native call. That is most of a warm build's time.
+ */
+final class Preload implements Runnable {
+  private Preload() {}
+
+  static void start() {
+    if (Runtime.getRuntime().availableProcessors() > 1) {
+      Threads.named("preload").start(new Preload());
+    }
+  }
+
+  @Override
+  public void run() {
+    var _ = Source.of("#if N\n#endif").define("N").expand().digest();
+    Native.linkAhead();
+    try {
+      for (Class<?> type :
+          List.of(
+              Program.class,
+              ProgramBuilder.class,
+              DriverIdentity.class,
+              DiskSlot.class,
+              ProgramEntry.class,
+              Compiler.class,
+              Kernel.class)) {
+        MethodHandles.lookup().ensureInitialized(type);
+      }
+    } catch (IllegalAccessException e) {
+      throw new AssertionError("They are in this package", e);
+    }
+  }
+}
