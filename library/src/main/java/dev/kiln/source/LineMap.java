@@ -1,5 +1,6 @@
 package dev.kiln.source;
 
+import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -15,12 +16,15 @@ import org.jspecify.annotations.Nullable;
  * reports its own name for the text and a line of the whole text. No label is ever such a name, so
  * the name tells which kind a position is.
  */
-final class LineMap {
+final class LineMap implements Serializable {
+  private static final long serialVersionUID = 1;
+
   /** A line as the user knows it, with its text if it has any. */
   record Place(String name, int line, @Nullable String text) {}
 
   /** Lines that follow a {@code #line}, from {@code start} in the text's body. */
-  private record Run(int start, SourceFile file, int fileLine, Numbering numbering, String label) {
+  private record Run(int start, Lines file, int fileLine, Numbering numbering, String label)
+      implements Serializable {
     Place at(int distance) {
       int line = fileLine + distance;
       return new Place(numbering.name(), line + numbering.offset(), file.line(line));
@@ -55,7 +59,7 @@ final class LineMap {
   }
 
   void add(int start, SourceFile file, int fileLine, Numbering numbering) {
-    runs.add(new Run(start, file, fileLine, numbering, label(numbering.name())));
+    runs.add(new Run(start, file.lines(), fileLine, numbering, label(numbering.name())));
   }
 
   void finish(int prologueLines, int bodyLines) {

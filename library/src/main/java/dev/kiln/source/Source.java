@@ -1,5 +1,7 @@
 package dev.kiln.source;
 
+import java.io.Serial;
+import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -11,8 +13,25 @@ import org.jspecify.annotations.Nullable;
  * a new source.
  *
  * <p>Files are read by {@link #expand()}, not before, and every call sees them as they then are.
+ *
+ * <p>Serializing expands the source, so that the copy needs no files, and builds and reports errors
+ * as this one does. Defines added to the copy cannot change which headers it has. The serialized
+ * form suits only the same version of Kiln.
  */
-public final class Source {
+public final class Source implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  private record Shipped(
+      String name, String text, LineMap lines, boolean selfContained, List<String> options)
+      implements Serializable {
+    @Serial
+    private Object readResolve() {
+      var source = of(name, text).options(BuildOptions.parse(options.toArray(new String[0])));
+      source.last = new Expanded(text, lines, new Inputs(null), selfContained);
+      return source;
+    }
+  }
+
   private final Recipe recipe;
   private final BuildOptions options;
   private volatile @Nullable Expanded last;
@@ -102,7 +121,9 @@ public final class Source {
 
   /** Replaces the build options. */
   public Source options(BuildOptions options) {
-    return new Source(recipe, Objects.requireNonNull(options, "options"));
+    var source = new Source(recipe, Objects.requireNonNull(options, "options"));
+    source.last = last;
+    return source;
   }
 
   /** The build options. */
@@ -148,6 +169,12 @@ public final class Source {
       last = known;
     }
     return known;
+  }
+
+  @Serial
+  private Object writeReplace() {
+    Expanded now = current();
+    return new Shipped(name(), now.text(), now.lines(), now.selfContained(), options.arguments());
   }
 
   /** Sources are equal if they name the same text, folders, defines and options. */

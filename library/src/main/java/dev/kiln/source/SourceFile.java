@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a file: its text, with plain line ends and no byte order mark, and directives. */
@@ -16,9 +15,9 @@ final class SourceFile {
   private final Object identity;
   private final @Nullable Path path;
   private final String text;
+  private final Lines lines;
   private volatile @Nullable Object status;
   private volatile @Nullable Outline outline;
-  private volatile @Nullable List<String> lines;
 
   /**
    * Wraps text that was read.
@@ -32,6 +31,7 @@ final class SourceFile {
     this.identity = identity;
     this.path = path;
     this.text = clean(text);
+    this.lines = new Lines(this.text);
   }
 
   static String readText(String name, InputStream in) throws IOException {
@@ -91,13 +91,7 @@ final class SourceFile {
     return known;
   }
 
-  /** The text of a line, counted from 1, or null if there is no such line. */
-  @Nullable String line(int number) {
-    List<String> known = lines;
-    if (known == null) {
-      known = text.lines().toList();
-      lines = known;
-    }
-    return number >= 1 && number <= known.size() ? known.get(number - 1) : null;
+  Lines lines() {
+    return lines;
   }
 }
