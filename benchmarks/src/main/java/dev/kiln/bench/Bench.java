@@ -21,6 +21,7 @@ public final class Bench {
     groups.put("transfer", TransferGroup::run);
     groups.put("launch", LaunchGroup::run);
     groups.put("build", BuildGroup::run);
+    groups.put("run", RunGroup::run);
     groups.put("pipeline", PipelineGroup::run);
     groups.put("tune", TuneGroup::run);
     return groups;
