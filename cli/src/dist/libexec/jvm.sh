@@ -30,6 +30,13 @@ startup_cache_was_tried() {
   done
 }
 
+# Records work/$1.aot: kiln for every command, or run for that one alone.
+rehearse() {
+  record=-XX:AOTConfiguration=$startup/work/record
+  (exec_java -XX:AOTMode=record "$record" dev.kiln.cli.Rehearsal "$startup/work" "$1") &&
+    (exec_java -XX:AOTMode=create "$record" "-XX:AOTCache=$startup/work/$1.aot")
+}
+
 make_startup_cache() {
   startup_cache_was_tried && [ -e "$startup/kiln.aot" ] && return 0
   echo 'kiln: preparing for fast starts' >&2
@@ -37,12 +44,10 @@ make_startup_cache() {
   if (
     export KILN_CACHE_DIR="$startup/work/cache"
     unset KILN_DEVICE
-    record=-XX:AOTConfiguration=$startup/work/record
     (exec_java dev.kiln.cli.CacheablePicocli "$startup/picocli.jar") && classes=$cached_classes &&
-      (exec_java -XX:AOTMode=record "$record" dev.kiln.cli.Rehearsal "$startup/work") &&
-      (exec_java -XX:AOTMode=create "$record" "-XX:AOTCache=$startup/work/kiln.aot")
+      rehearse kiln && { rehearse run || rm -f "$startup/work/run.aot"; }
   ) >"$startup/log" 2>&1; then
-    mv "$startup/work/kiln.aot" "$startup/kiln.aot"
+    mv "$startup"/work/*.aot "$startup"
   else
     printf 'kiln: no start-up cache could be made; see %s\n' "$startup/log" >&2
   fi
@@ -52,11 +57,23 @@ make_startup_cache() {
 }
 
 exec_kiln() {
+  command=${1-}
   set -- dev.kiln.cli.Main "$@"
   [ ! -t 1 ] || set -- -Dkiln.stdout.terminal=true "$@"
   [ ! -t 2 ] || set -- -Dkiln.stderr.terminal=true "$@"
   if [ -r "$startup/kiln.aot" ] && startup_cache_was_tried; then
-    set -- "-XX:AOTCache=$startup/kiln.aot" "$@"
+    cache=$startup/kiln.aot
+    if [ "$command" = run ]; then
+      # A short job loses by compiling early, by moving the cache in memory, and by each class in it.
+      set -- -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining \
+        -XX:CompileThresholdScaling=30 -XX:ArchiveRelocationMode=0 "$@"
+      case "$*" in
+        # Only the large cache has the picture readers and the parser for rarer options.
+        *.png* | *.jpg* | *.jpeg* | *.bmp* | *.tif* | *--trace* | *--timeout* | *--help*) ;;
+        *) [ ! -r "$startup/run.aot" ] || cache=$startup/run.aot ;;
+      esac
+    fi
+    set -- "-XX:AOTCache=$cache" "$@"
     classes=$cached_classes
   fi
   exec_java "$@"

@@ -69,32 +69,47 @@ final class Argument {
     return type == null ? given : type.scalar;
   }
 
+  // Not a switch on types, whose first use makes the JVM generate a class and slows a short
+  // program.
+  @SuppressWarnings("IfChainToSwitch")
   void set(@Nullable Object given, Context context) {
-    switch (given) {
-      case null -> {
-        requirePointer("null");
-        setObject(Special.NULL_POINTER);
+    if (given == null) {
+      requirePointer("null");
+      setObject(Special.NULL_POINTER);
+    } else if (given instanceof Buffer<?> buffer) {
+      setBuffer(buffer, context);
+    } else if (given instanceof Number number) {
+      Scalar from = Scalar.of(number);
+      if (from.isFloating()) {
+        setFloating(number.doubleValue(), from);
+      } else {
+        setInteger(number.longValue(), from);
       }
-      case Number number when Scalar.of(number).isFloating() ->
-          setFloating(number.doubleValue(), Scalar.of(number));
-      case Number number -> setInteger(number.longValue(), Scalar.of(number));
-      case Buffer<?> buffer -> setBuffer(buffer, context);
-      case PinnedBuffer<?> pinned -> setBuffer(pinned.buffer(), context);
-      case SvmBuffer<?> svm -> setBuffer(svm.buffer(), context);
-      case Image<?> image -> setImage(image, context);
-      case Sampler sampler -> setSampler(sampler, context.device());
-      case Local local -> {
-        if (!takes(Parameter.Kind.LOCAL)) {
-          throw mismatch("local memory");
-        }
-        checkElements(local.type(), local.type().byteSize(local.length()));
-        setObject(local);
-      }
-      case Record record -> setStruct(record.getClass().getSimpleName(), Type.bytesOf(record));
-      case byte[] bytes when type != null && type.isStruct() ->
-          setStruct(Type.describe(bytes), bytes.clone());
-      default -> setVector(given);
+    } else if (given instanceof PinnedBuffer<?> pinned) {
+      setBuffer(pinned.buffer(), context);
+    } else if (given instanceof SvmBuffer<?> svm) {
+      setBuffer(svm.buffer(), context);
+    } else if (given instanceof Image<?> image) {
+      setImage(image, context);
+    } else if (given instanceof Sampler sampler) {
+      setSampler(sampler, context.device());
+    } else if (given instanceof Local local) {
+      setLocal(local);
+    } else if (given instanceof Record record) {
+      setStruct(record.getClass().getSimpleName(), Type.bytesOf(record));
+    } else if (given instanceof byte[] bytes && type != null && type.isStruct()) {
+      setStruct(Type.describe(bytes), bytes.clone());
+    } else {
+      setVector(given);
     }
+  }
+
+  private void setLocal(Local local) {
+    if (!takes(Parameter.Kind.LOCAL)) {
+      throw mismatch("local memory");
+    }
+    checkElements(local.type(), local.type().byteSize(local.length()));
+    setObject(local);
   }
 
   private void setObject(Object object) {

@@ -35,6 +35,7 @@ final class Discovery {
     } else if (DeviceSettings.nativeAccessIsDenied()) {
       notes.add("native access is denied: start Java with " + DeviceSettings.nativeAccessFlag());
     } else {
+      Preload.start();
       search(settings.installed(), Devices.rules());
     }
   }
@@ -92,7 +93,6 @@ final class Discovery {
     if (loader == null) {
       notes.add(noLoader(installed));
     } else {
-      Preload.start();
       search.throughLoader(loader);
     }
   }

@@ -146,32 +146,31 @@ public final class Kernel {
   }
 
   /** Gives the driver an argument, unless it has it already. Call with the scheduler's lock. */
+  @SuppressWarnings("IfChainToSwitch") // As in Argument.
   void set(int index, Argument argument, Scheduler scheduler) {
     if (current[index].hasSameValue(argument)) {
       return;
     }
     current[index].forget();
     long scratch = scheduler.valueAddress();
-    switch (argument.value) {
-      case Scalar scalar -> {
-        scalar.put(Native.MEMORY, scratch, argument.bits);
-        set(index, scalar.bytes, scratch);
+    Object value = argument.value;
+    if (value instanceof Scalar scalar) {
+      scalar.put(Native.MEMORY, scratch, argument.bits);
+      set(index, scalar.bytes, scratch);
+    } else if (value instanceof Buffer<?> buffer) {
+      Native.MEMORY.set(JAVA_LONG, scratch, buffer.kernelHandle());
+      set(index, Long.BYTES, scratch);
+    } else if (value instanceof Local local) {
+      set(index, local.type().byteSize(local.length()), 0);
+    } else if (value instanceof Sampler sampler) {
+      Native.MEMORY.set(JAVA_LONG, scratch, handleOf(sampler));
+      set(index, Long.BYTES, scratch);
+    } else if (value instanceof byte[] bytes) {
+      try (Arena arena = Arena.ofConfined()) {
+        set(index, bytes.length, arena.allocateFrom(JAVA_BYTE, bytes).address());
       }
-      case Buffer<?> buffer -> {
-        Native.MEMORY.set(JAVA_LONG, scratch, buffer.kernelHandle());
-        set(index, Long.BYTES, scratch);
-      }
-      case Local local -> set(index, local.type().byteSize(local.length()), 0);
-      case Sampler sampler -> {
-        Native.MEMORY.set(JAVA_LONG, scratch, handleOf(sampler));
-        set(index, Long.BYTES, scratch);
-      }
-      case byte[] bytes -> {
-        try (Arena arena = Arena.ofConfined()) {
-          set(index, bytes.length, arena.allocateFrom(JAVA_BYTE, bytes).address());
-        }
-      }
-      default -> set(index, Long.BYTES, 0);
+    } else {
+      set(index, Long.BYTES, 0);
     }
     current[index].copyValue(argument);
   }

@@ -7,8 +7,8 @@ import java.lang.invoke.MethodHandles;
 import java.util.List;
 
 /**
- * Does on a spare core, while drivers start up, what a process's first build would wait for:
- * loading classes and SHA-256, and linking a native call. That is most of a warm build's time.
+ * Does on a spare core, while drivers are found and loaded, what a process's first build would wait
+ * for: linking native calls, and loading classes and SHA-256. That is most of a warm build's time.
  */
 final class Preload implements Runnable {
   private Preload() {}
@@ -21,8 +21,8 @@ final class Preload implements Runnable {
 
   @Override
   public void run() {
-    var _ = Source.of("#if N\n#endif").define("N").expand().digest();
     Native.linkAhead();
+    var _ = Source.of("#if N\n#endif").define("N").expand().digest();
     try {
       for (Class<?> type :
           List.of(

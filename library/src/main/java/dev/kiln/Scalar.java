@@ -68,17 +68,17 @@ enum Scalar {
 
   /** The type that a boxed number has in Java. */
   static Scalar of(Number value) {
-    return switch (value) {
-      case Byte _ -> CHAR;
-      case Short _ -> SHORT;
-      case Integer _ -> INT;
-      case Long _ -> LONG;
-      case Float _ -> FLOAT;
-      case Double _ -> DOUBLE;
-      default ->
-          throw new IllegalArgumentException(
-              "a " + value.getClass().getName() + " is not a primitive number");
-    };
+    if (value instanceof Float || value instanceof Double) {
+      return value instanceof Float ? FLOAT : DOUBLE;
+    }
+    if (value instanceof Integer || value instanceof Long) {
+      return value instanceof Integer ? INT : LONG;
+    }
+    if (value instanceof Byte || value instanceof Short) {
+      return value instanceof Byte ? CHAR : SHORT;
+    }
+    throw new IllegalArgumentException(
+        "a " + value.getClass().getName() + " is not a primitive number");
   }
 
   long bits(Number value) {

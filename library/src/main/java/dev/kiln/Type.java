@@ -172,19 +172,19 @@ public final class Type<A> {
    * kind of array, use {@link #overwrite}.
    */
   public MemorySegment memoryOf(A array) {
-    return switch (arrayClass.cast(array)) {
-      case byte[] a -> MemorySegment.ofArray(a);
-      case short[] a -> MemorySegment.ofArray(a);
-      case int[] a -> MemorySegment.ofArray(a);
-      case long[] a -> MemorySegment.ofArray(a);
-      case float[] a -> MemorySegment.ofArray(a);
-      case double[] a -> MemorySegment.ofArray(a);
-      case Object[] records when codec != null -> {
-        MemorySegment memory = roomFor(records);
-        codec.writeAll(memory, 0, records);
-        yield memory.asReadOnly();
-      }
-      default -> throw new AssertionError(arrayClass);
+    Object checked = arrayClass.cast(array);
+    if (codec != null) {
+      MemorySegment memory = roomFor((Object[]) checked);
+      codec.writeAll(memory, 0, (Object[]) checked);
+      return memory.asReadOnly();
+    }
+    return switch (scalar) {
+      case CHAR, UCHAR -> MemorySegment.ofArray((byte[]) checked);
+      case SHORT, USHORT, HALF -> MemorySegment.ofArray((short[]) checked);
+      case INT, UINT -> MemorySegment.ofArray((int[]) checked);
+      case LONG, ULONG -> MemorySegment.ofArray((long[]) checked);
+      case FLOAT -> MemorySegment.ofArray((float[]) checked);
+      case DOUBLE -> MemorySegment.ofArray((double[]) checked);
     };
   }
 

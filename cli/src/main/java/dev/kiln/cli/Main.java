@@ -48,14 +48,34 @@ public final class Main {
     // Picocli would load java.sql and java.time to offer converters that no option uses.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     System.setProperty("picocli.disable.closures", "true");
-    System.exit(run(Session.ofProcess(), args));
+    int exitCode = run(Session.ofProcess(), args);
+    // System.exit first looks for a logger, which a short command notices.
+    if (exitCode != 0 || !isLastThread()) {
+      System.exit(exitCode);
+    }
+  }
+
+  /** Whether the process will end when this thread does. */
+  private static boolean isLastThread() {
+    Thread[] threads = new Thread[2 * Thread.activeCount()];
+    for (int i = Thread.enumerate(threads) - 1; i >= 0; i--) {
+      if (!threads[i].isDaemon() && !threads[i].equals(Thread.currentThread())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Runs a command and returns its exit code. */
   static int run(Session session, String... args) {
     var main = new Main();
     try {
-      main.execute(main.parser(args).parseArgs(args), session);
+      RunCommand plain = PlainRunLine.parse(args);
+      if (plain != null) {
+        plain.run(session);
+      } else {
+        main.execute(main.parser(args).parseArgs(args), session);
+      }
       session.out().flush();
       return 0;
     } catch (RuntimeException | OutOfMemoryError | LinkageError failure) {

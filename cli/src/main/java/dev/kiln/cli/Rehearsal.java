@@ -16,9 +16,15 @@ import javax.imageio.ImageIO;
 final class Rehearsal {
   private Rehearsal() {}
 
-  /** Takes the name of a scratch folder. */
+  /**
+   * Takes the name of a scratch folder, then {@code run} for that command alone or any other word.
+   */
   public static void main(String[] args) throws IOException {
     Path scratch = Path.of(args[0]);
+    if (args[1].equals("run")) {
+      rehearseRun(Session.ofProcess(), scratch);
+      System.exit(0);
+    }
     Path images = Files.createDirectories(scratch.resolve("images"));
     var image = new BufferedImage(64, 64, BufferedImage.TYPE_3BYTE_BGR);
     for (String format : List.of("png", "jpg", "bmp", "tif")) {
@@ -31,15 +37,18 @@ final class Rehearsal {
     Main.run(session, "--help");
     Path kernel = Files.writeString(scratch.resolve("k.cl"), "kernel void k(global int* x) {}");
     Main.run(session, "build", kernel.toString(), "-D", "N=1", "--json");
-    rehearseRun(session, scratch);
+    String file = rehearseRun(session, scratch);
+    Main.run(session, "run", file, "k", "--global=1", "a=1", "n=1", "x=[1]", "--verbose");
+    Main.run(session, "build", file); // so that the rehearsal of run alone loads it from disk
     Main.run(session, "cache", "list");
     Main.run(session, "frames", images.toString(), "--device", "java", "--save", saved);
     Main.run(session, "frames", images.toString());
     System.exit(Main.run(session, "frames", raw, "--size", "1024x1024", "--json"));
   }
 
-  private static void rehearseRun(Session session, Path scratch) throws IOException {
-    String text = "typedef float real; kernel void k(real a, int n, global float* x) { *x += a; }";
+  /** Returns the file of the kernel. */
+  private static String rehearseRun(Session session, Path scratch) throws IOException {
+    String text = "kernel void k(float a, int n, global float* x) { *x += a; }";
     String file = Files.writeString(scratch.resolve("run.cl"), text).toString();
     Path saved = scratch.resolve("x.npy");
     for (String x : List.of("[1,2]", "random:20000", "@" + saved, "zeros:4")) {
@@ -48,5 +57,6 @@ final class Rehearsal {
       args.addAll(x.startsWith("[") ? List.of("--json") : List.of("--local", "1"));
       Main.run(session, args.toArray(new String[0]));
     }
+    return file;
   }
 }

@@ -57,13 +57,12 @@ final class RunCommand implements Subcommand {
       if (!program.log().isEmpty()) {
         session.err().println(program.log());
       }
-      boolean spirV = job.file.toString().toLowerCase(Locale.ROOT).endsWith(".spv");
-      String text = spirV ? "" : source.expand().text();
+      String text = isSpirV() ? "" : source.expand().text();
       Kernel kernel = job.kernelOf(program);
       Arguments arguments = job.argumentsFor(kernel, text);
       var results = new Results(kernel, arguments, sizes, prints, saves);
       @Nullable Object[] values = arguments.create(context, kernel);
-      try (var _ = new KernelOutput(spirV || text.contains("printf"), json)) {
+      try (var _ = new KernelOutput(isSpirV() || text.contains("printf"), json)) {
         sizes.applyTo(kernel.bind(values)).run();
         context.finish();
       } catch (IllegalArgumentException e) {
@@ -72,6 +71,10 @@ final class RunCommand implements Subcommand {
       results.save(values);
       report(program, results.toPrint(values), session);
     }
+  }
+
+  private boolean isSpirV() {
+    return job.file.toString().toLowerCase(Locale.ROOT).endsWith(".spv");
   }
 
   private void report(Program program, Map<String, Elements> contents, Session session) {

@@ -1,7 +1,9 @@
 package dev.kiln.internal.cl;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
@@ -42,9 +44,15 @@ public final class Native {
     static final MethodHandle HANDLE = link(14);
   }
 
-  /** Links the signature that loading a binary and launching need, which takes over 10 ms. */
+  /** Links the calls and memory accesses that every program needs, which takes tens of ms. */
   public static void linkAhead() {
-    var _ = Ten.HANDLE;
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment words = arena.allocate(JAVA_LONG, 2);
+      libc("strlen", words.address());
+      words.set(JAVA_LONG, 0, words.get(JAVA_LONG, Long.BYTES));
+      words.set(JAVA_INT, 0, words.get(JAVA_INT, Long.BYTES));
+      libc("strlen", words.address(), 0, 0, 0, 0, 0, 0);
+    }
   }
 
   static long call6(MemorySegment function, long a, long b, long c, long d, long e, long f) {
