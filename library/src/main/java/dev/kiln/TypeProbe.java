@@ -2,6 +2,7 @@ package dev.kiln;
 
 import dev.kiln.source.Expansion;
 import dev.kiln.source.Source;
+import dev.kiln.source.SourceException;
 import java.nio.IntBuffer;
 import java.util.HashMap;
 import java.util.List;
@@ -121,7 +122,7 @@ final class TypeProbe {
       for (String name : names) {
         answers.put(name, read(name, answer));
       }
-    } catch (BuildException refused) {
+    } catch (BuildException | SourceException refused) {
       // The driver is left to check these arguments.
     }
   }
