@@ -93,11 +93,17 @@ public final class Kernel {
     return Optional.ofNullable(meanings()[parameter].type());
   }
 
-  /** This may build a program, so call it without the scheduler's lock. */
+  /**
+   * Gets ready for a first launch. This may build a program, so call it without the scheduler's
+   * lock.
+   */
   TypeProbe.Meaning[] meanings() {
     TypeProbe.Meaning[] known = meanings;
     if (known == null) {
       known = program.built.types.resolve(program, parameters);
+      if (program.expansion == null || program.expansion.text().contains("printf")) {
+        program.context.workspace.scheduler.prints = true;
+      }
       meanings = known;
     }
     return known;

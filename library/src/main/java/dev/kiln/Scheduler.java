@@ -30,6 +30,10 @@ final class Scheduler {
   private static final int QUEUES_PER_DEVICE = 4;
 
   final @Nullable Profiler profiler;
+
+  /** Whether a kernel that may call printf has been bound. */
+  volatile boolean prints;
+
   private final DriverContext context;
   private final List<Queue> queues = new ArrayList<>();
   private final long scratch;
@@ -199,8 +203,11 @@ final class Scheduler {
     return last;
   }
 
-  /** Hands the profiler's observer what has finished. Call without the lock. */
+  /** Delivers the spans and printed text of what has finished. Call without the lock. */
   void reportCompleted() {
+    if (prints) {
+      Native.flushOutput();
+    }
     if (profiler != null) {
       profiler.report(this);
     }

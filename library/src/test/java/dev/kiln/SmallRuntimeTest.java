@@ -4,7 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.source.Source;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What needs a process of its own: a runtime without Java 2D, and a kernel's standard output. */
 @Tag("once")
@@ -24,9 +25,11 @@ class SmallRuntimeTest {
     }
   }
 
-  @Test
-  void imagesNeedOnlyTheBaseModuleAndPrintfArrivesByTheEndOfAWait() {
-    ChildJvm.Result result = ChildJvm.of(Child.class).option("--limit-modules=java.base").run();
+  @ParameterizedTest
+  @ValueSource(strings = {"libpocl.so.2", TestDriver.OCLGRIND})
+  void imagesNeedOnlyTheBaseModuleAndPrintfArrivesByTheEndOfAWait(String driver) {
+    ChildJvm.Result result =
+        ChildJvm.of(Child.class).drivers(driver).option("--limit-modules=java.base").run();
     assertThat(result.output().lines()).containsExactly("3 wide", "finished");
     assertThat(result.exit()).isZero();
   }

@@ -3,6 +3,9 @@ package dev.kiln;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.kiln.pipeline.Pipeline;
+import dev.kiln.pipeline.Port;
+import dev.kiln.pipeline.Stage;
 import dev.kiln.source.Source;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -121,6 +124,31 @@ class StructTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> lengths.bind(vectors, vectors))
         .withMessageContainingAll("float* out", "holds Vec3");
+  }
+
+  @Test
+  void recordsPassThroughAPipeline() {
+    Port<Mixed[]> in = Port.of(Type.struct(Mixed.class), 50);
+    Port<Mixed[]> out = Port.of(Type.struct(Mixed.class), 50);
+    Source copy =
+        Source.of(
+            "kernel void k(global const uchar* in, global uchar* out) { out[get_global_id(0)] = in[get_global_id(0)]; }");
+    Stage stage =
+        Stage.named("copy")
+            .reads(in)
+            .writes(out)
+            .launch(
+                (c, b) ->
+                    c.build(copy)
+                        .kernel("k")
+                        .bind(b.get(in).as(Type.UCHAR), b.get(out).as(Type.UCHAR))
+                        .over(b.get(in).byteSize()))
+            .on(Drivers.device());
+    try (var pipe = Pipeline.accepting(in).then(stage).start()) {
+      Mixed[] back =
+          pipe.process(item -> item.copyFrom(in, many(0)), item -> item.toArray(out)).join();
+      assertThat(back).usingRecursiveComparison().isEqualTo(many(0));
+    }
   }
 
   private record Small(

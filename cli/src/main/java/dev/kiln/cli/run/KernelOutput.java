@@ -11,14 +11,13 @@ import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 
 /**
- * Steers what kernels print. Drivers write it to the process's standard output themselves, some
- * through C's buffer, so only the file descriptor can keep it out of a JSON result.
+ * Steers what kernels print. Drivers write it to the process's standard output themselves, so only
+ * the file descriptor can keep it out of a JSON result.
  */
 public final class KernelOutput implements AutoCloseable {
   private static final int STDOUT = 1;
   private static final int STDERR = 2;
 
-  private final boolean prints;
   private int original = -1;
 
   private static final class C {
@@ -34,7 +33,6 @@ public final class KernelOutput implements AutoCloseable {
    * @param toStandardError whether standard output is to be kept clear
    */
   public KernelOutput(boolean prints, boolean toStandardError) {
-    this.prints = prints;
     if (prints && toStandardError) {
       original = call("dup", STDOUT, 0);
       if (original < 0 || call("dup2", STDERR, STDOUT) < 0) {
@@ -43,12 +41,9 @@ public final class KernelOutput implements AutoCloseable {
     }
   }
 
-  /** Delivers what has been printed, and gives standard output back. */
+  /** Gives standard output back. Wait for the kernels first, which delivers what they print. */
   @Override
   public void close() {
-    if (prints) {
-      call("fflush", 0, 0);
-    }
     if (original >= 0) {
       call("dup2", original, STDOUT);
       call("close", original, 0);

@@ -115,6 +115,13 @@ public final class Native {
     libc("free", address);
   }
 
+  /**
+   * Empties C's output buffers, where several drivers leave printed text until the process ends.
+   */
+  public static void flushOutput() {
+    libc("fflush", 0);
+  }
+
   /** Calls a function of the C library. */
   static long libc(String name, long... arguments) {
     return call(Linker.nativeLinker().defaultLookup().findOrThrow(name), arguments);
