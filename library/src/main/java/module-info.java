@@ -13,4 +13,9 @@ module dev.kiln {
   exports dev.kiln.source;
   exports dev.kiln.tune;
   exports dev.kiln.vision;
+
+  uses dev.kiln.Ranker;
+
+  provides dev.kiln.Ranker with
+      dev.kiln.select.MeasuredRanker;
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Gives every stage its engines: those named, the first that can run it, or the fastest. */
@@ -36,12 +37,12 @@ final class Placement {
 
   List<Stage> byPreference(List<Stage> stages) {
     List<Stage> placed = new ArrayList<>();
-    stages.forEach(stage -> placed.add(options(stage).getFirst()));
+    stages.forEach(stage -> placed.add(options(stage, settings::ranked).getFirst()));
     return placed;
   }
 
   /** The ways to place a stage, of which there is at least one. */
-  private List<Stage> options(Stage stage) {
+  private List<Stage> options(Stage stage, Supplier<List<Engine>> engines) {
     List<Engine> named = new ArrayList<>();
     for (Engine engine : stage.engines) {
       if (builtIns.canRun(stage, engine)) {
@@ -66,14 +67,13 @@ final class Placement {
       return List.of(stage.on(named.toArray(Engine[]::new)));
     }
     List<Stage> options = new ArrayList<>();
-    for (Engine engine : stage.launches.isEmpty() ? List.of(Engine.JAVA) : settings.eligible()) {
+    for (Engine engine : stage.launches.isEmpty() ? List.of(Engine.JAVA) : engines.get()) {
       if (builtIns.canRun(stage, engine)) {
         options.add(stage.on(engine));
       }
     }
     if (options.isEmpty()) {
-      throw new IllegalStateException(
-          "stage " + stage + " can run on none of " + settings.eligible());
+      throw new IllegalStateException("stage " + stage + " can run on none of " + engines.get());
     }
     return options;
   }
@@ -91,7 +91,7 @@ final class Placement {
       List<Route> routes = List.of();
       for (Stage stage : stages) {
         List<Route> extended = new ArrayList<>();
-        for (Cost cost : measure(options(stage), slot)) {
+        for (Cost cost : measure(options(stage, settings::eligible), slot)) {
           extended.add(cheapest(routes, cost));
         }
         routes = extended;

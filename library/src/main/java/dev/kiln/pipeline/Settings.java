@@ -2,12 +2,14 @@ package dev.kiln.pipeline;
 
 import dev.kiln.Devices;
 import dev.kiln.Engine;
+import dev.kiln.Ranker;
 import dev.kiln.Span;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +26,7 @@ public final class Settings {
   Duration stallLimit = Duration.ofSeconds(10);
   @Nullable Consumer<Span> tracer;
   private @Nullable List<Engine> candidates;
+  private Function<Ranker, List<Engine>> ranking = Ranker::forKernels;
   private @Nullable Consumer<Notice> listener;
 
   private Settings() {}
@@ -35,6 +38,7 @@ public final class Settings {
     copy.stallLimit = stallLimit;
     copy.tracer = tracer;
     copy.candidates = candidates;
+    copy.ranking = ranking;
     copy.listener = listener;
     change.accept(copy);
     return copy;
@@ -51,10 +55,16 @@ public final class Settings {
 
   /**
    * The engines, best first, that Kiln may use for unplaced stages and after a failure. By default,
-   * {@link Devices#preferred} and then Java. With none, a device's failure fails the pipeline.
+   * stages follow the measured ranking, and fail over to {@link Devices#preferred} and then Java.
+   * With none, a device's failure fails the pipeline.
    */
   public Settings candidates(Engine... engines) {
     return with(s -> s.candidates = List.of(engines));
+  }
+
+  /** Which ranking unplaced stages follow unless there are {@link #candidates}. */
+  public Settings rankedBy(Function<Ranker, List<Engine>> order) {
+    return with(s -> s.ranking = Objects.requireNonNull(order));
   }
 
   /** Receives each {@link Notice}, on any thread. By default, warnings go to the system logger. */
@@ -78,6 +88,11 @@ public final class Settings {
   /** Times every step and passes on each span, one at a time, as to a {@link ChromeTrace}. */
   public Settings traced(Consumer<Span> spans) {
     return timed().with(s -> s.tracer = Objects.requireNonNull(spans));
+  }
+
+  /** The engines for an unplaced stage, best first. It may measure, so failover does not ask. */
+  List<Engine> ranked() {
+    return candidates != null ? candidates : ranking.apply(Ranker.installed());
   }
 
   // Asked for late, so that a pipeline placed on Java loads no driver.

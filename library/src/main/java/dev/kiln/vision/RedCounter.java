@@ -124,7 +124,9 @@ public final class RedCounter implements AutoCloseable {
       return this;
     }
 
-    /** Runs on this engine, or spread over several. By default, on the first candidate. */
+    /**
+     * Runs on this engine, or spread over several. By default, on the one that measures fastest.
+     */
     public Builder on(Engine... where) {
       engines = List.of(where);
       return this;
@@ -163,7 +165,9 @@ public final class RedCounter implements AutoCloseable {
       var stages = new CameraStages(format, threshold);
       boolean deliverHalved = keepHalved;
       List<Engine> counters = countEngines.isEmpty() && !countWhereFastest ? engines : countEngines;
-      Plan plan = Pipeline.accepting(stages.frame).with(settings);
+      long pixels = (long) format.width() * format.height();
+      Plan plan =
+          Pipeline.accepting(stages.frame).with(settings.rankedBy(r -> r.forFrames(pixels)));
       if (!keepHalved && !countWhereFastest && counters.equals(engines)) {
         plan = plan.then(placed(stages.fused(), engines));
       } else {

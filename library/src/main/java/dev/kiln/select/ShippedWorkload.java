@@ -1,0 +1,71 @@
+package dev.kiln.select;
+
+import dev.kiln.Engine;
+import java.util.Locale;
+
+/** Describes one of {@link Workloads}. The trials are apart, so that stored scores load none. */
+final class ShippedWorkload implements Workload {
+  /** Beyond the least and greatest size, the order of engines hardly changes. */
+  enum Kind {
+    COMPUTE(1L << 12, 1L << 28, 1L << 29),
+    BANDWIDTH(1L << 10, 1L << 25, 1L << 26),
+    LATENCY(1L << 10, 1L << 10, 1L << 16),
+    CAMERA(1L << 12, 1920 * 1080, 1L << 23);
+
+    private final long least;
+    private final long typical;
+    private final long greatest;
+
+    Kind(long least, long typical, long greatest) {
+      this.least = least;
+      this.typical = typical;
+      this.greatest = greatest;
+    }
+  }
+
+  private final Kind kind;
+
+  ShippedWorkload(Kind kind) {
+    this.kind = kind;
+  }
+
+  @Override
+  public String name() {
+    return kind.name().toLowerCase(Locale.ROOT);
+  }
+
+  @Override
+  public int version() {
+    return 1;
+  }
+
+  @Override
+  public Trial prepare(Engine engine, long size) {
+    long bounded = Math.clamp(size, kind.least, kind.greatest);
+    return switch (kind) {
+      case COMPUTE -> new RotationTrial(engine, bounded);
+      case BANDWIDTH, LATENCY -> new CombineTrial(engine, bounded);
+      case CAMERA -> new CameraTrial(engine, bounded);
+    };
+  }
+
+  @Override
+  public boolean runsOnJava() {
+    return true;
+  }
+
+  @Override
+  public long typicalSize() {
+    return kind.typical;
+  }
+
+  @Override
+  public long sizeClass(long size) {
+    return Workload.super.sizeClass(Math.clamp(size, kind.least, kind.greatest));
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}
