@@ -199,7 +199,9 @@ final class CapabilityReader {
   }
 
   private Set<FloatFeature> floatConfig(boolean defined, int name) {
-    return members(FloatFeature.values(), defined ? number(name) : 0);
+    // The last bit is defined only for floats, though PoCL sets it for doubles too.
+    long meaningful = name == Cl.DEVICE_SINGLE_FP_CONFIG ? 0xFF : 0x7F;
+    return members(FloatFeature.values(), defined ? number(name) & meaningful : 0);
   }
 
   private Set<AtomicFeature> atomics() {

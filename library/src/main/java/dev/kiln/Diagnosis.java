@@ -1,5 +1,6 @@
 package dev.kiln;
 
+import dev.kiln.DriverReport.Status;
 import dev.kiln.internal.cl.InstalledDrivers;
 import dev.kiln.internal.cl.Loader;
 import dev.kiln.internal.probe.Outcome;
@@ -43,19 +44,32 @@ public record Diagnosis(List<DriverReport> drivers, List<Problem> problems) {
                   + " ocl-icd (Fedora). KILN_OPENCL_LOADER, if set, must be its path."));
     }
     Triage triage = settings.triage(installed, rules, Trials.Doubt.ALL);
-    List<DriverReport> drivers = DriverReport.all(installed, triage);
+    List<DriverReport> drivers = withClashes(DriverReport.all(installed, triage), triage);
     if (triage.outcome().end() == Outcome.Word.UNTRIED) {
       problems.add(
           new Problem(
               untried(triage.outcome()),
               "Use a Java runtime that has bin/java, and let it start processes."));
-    } else if (drivers.stream().noneMatch(driver -> driver.status() == DriverReport.Status.OK)) {
+    } else if (drivers.stream().noneMatch(driver -> driver.status() == Status.OK)) {
       problems.add(new Problem("no driver has a working device", Devices.advice()));
     }
     if (settings.isOff("KILN_PROBE")) {
       problems.add(new Problem("KILN_PROBE is off, so broken drivers are loaded too", "Unset it."));
     }
     return new Diagnosis(List.copyOf(drivers), List.copyOf(problems));
+  }
+
+  /** A driver can also lose its devices quietly, to libraries that another driver has loaded. */
+  private static List<DriverReport> withClashes(List<DriverReport> drivers, Triage triage) {
+    List<String> idle =
+        drivers.stream()
+            .filter(d -> d.status() == Status.EMPTY || d.status() == Status.MISSING)
+            .map(DriverReport::library)
+            .toList();
+    List<String> clashing = triage.withDevicesAlone(idle);
+    return drivers.stream()
+        .map(d -> clashing.contains(d.library()) ? d.clashingWith("the others") : d)
+        .toList();
   }
 
   static String untried(Outcome outcome) {

@@ -84,12 +84,20 @@ public record DriverReport(
           case UNTRIED -> "it could not be tried";
           case CRASHED, HUNG, WRONG -> "it " + outcome.detail();
         };
-    String cure = cure(library, status);
-    if (!rivals.isEmpty()) {
-      detail = "it works alone, but beside " + String.join(" and ", rivals) + " " + detail;
-      cure = "Uninstall one of them, or give each process a folder of its own in OCL_ICD_VENDORS.";
-    }
-    return new DriverReport(library.name(), library.origin(), status, devices, detail, cure);
+    var report =
+        new DriverReport(
+            library.name(), library.origin(), status, devices, detail, cure(library, status));
+    return rivals.isEmpty() ? report : report.clashingWith(String.join(" and ", rivals));
+  }
+
+  DriverReport clashingWith(String rivals) {
+    return new DriverReport(
+        library,
+        origin,
+        status,
+        devices,
+        "it works alone, but not beside " + rivals + ": " + detail,
+        "Uninstall one of them, or give each process a folder of its own in OCL_ICD_VENDORS.");
   }
 
   private static String cure(Library library, Status status) {
@@ -105,13 +113,7 @@ public record DriverReport(
               ? "Name its devices in RUSTICL_ENABLE, such as radeonsi, iris or llvmpipe."
               : "None is needed unless you have its hardware; then check the kernel module and"
                   + " your right to use the device's files in /dev.";
-      case MISSING ->
-          library.files().isEmpty()
-              ? "Reinstall the driver, or " + removal + "."
-              : "Install what it needs, or "
-                  + removal
-                  + ". If another driver brings an older"
-                  + " version of a library that it needs, name this one alone in OCL_ICD_VENDORS.";
+      case MISSING -> "Reinstall the driver with all that it needs, or " + removal + ".";
       case CRASHED -> "Update or reinstall the driver, or " + removal + ".";
       case HUNG ->
           "If it is only slow, raise KILN_PROBE_TIMEOUT. If not, update it, or " + removal + ".";

@@ -8,7 +8,7 @@ import java.util.Optional;
  * How one engine stands in a {@link Ranking}.
  *
  * @param time that of one warm run, if the status is {@link Status#OK}
- * @param reason why it cannot win, as in "has no doubles"; empty if it can
+ * @param reason why it cannot win, as in "has no doubles", or wins only if no other can; else empty
  * @param measuredNow whether it was run for this ranking, and not for an earlier one
  */
 public record Candidate(

@@ -81,6 +81,26 @@ public final class Triage {
     return !trials.ranAny();
   }
 
+  /**
+   * Tries each of these drivers in a child of its own, and returns those that have devices there.
+   */
+  public List<String> withDevicesAlone(List<String> names) {
+    Map<String, CompletableFuture<Outcome>> singles = new HashMap<>();
+    for (Library library : all) {
+      if (all.size() > 1 && names.contains(library.name()) && !library.files().isEmpty()) {
+        singles.put(library.name(), trials.outcome(List.of(library), false));
+      }
+    }
+    List<String> working = new ArrayList<>();
+    singles.forEach(
+        (name, single) -> {
+          if (!single.join().isBad() && !single.join().about(name, Word.DEVICE).isEmpty()) {
+            working.add(name);
+          }
+        });
+    return working;
+  }
+
   private void decide() {
     for (Library library : all) {
       Outcome alone = trials.recall(List.of(library), false);
