@@ -5,6 +5,7 @@ module dev.kiln.cli {
   requires dev.kiln;
   requires info.picocli;
   requires java.desktop;
+  requires java.xml;
   requires me.tongfei.progressbar;
   requires static org.jspecify;
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -72,11 +73,13 @@ final class FramesCommand implements Subcommand {
       throw CommandFailure.badInput("--threshold is " + threshold + ", but must be 0 to 255");
     }
     var sources = new Inputs(inputs, session.in(), size == null ? null : parseSize(size), format);
-    Engine engine = device.engine(session);
+    Function<FrameFormat, Engine> engines = device.forFrames(session);
     UnaryOperator<RedCounter.Builder> counting = counting();
     new FramesJob(
             sources,
-            frame -> counting.apply(RedCounter.builder(frame).threshold(threshold).on(engine)),
+            frame ->
+                counting.apply(
+                    RedCounter.builder(frame).threshold(threshold).on(engines.apply(frame))),
             save,
             trace,
             stats,

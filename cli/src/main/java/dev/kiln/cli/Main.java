@@ -22,6 +22,9 @@ public final class Main {
           Map.entry("frames", FramesCommand::new),
           Map.entry("build", BuildCommand::new),
           Map.entry("run", RunCommand::new),
+          Map.entry("devices", DevicesCommand::new),
+          Map.entry("select", SelectCommand::new),
+          Map.entry("doctor", DoctorCommand::new),
           Map.entry("cache", CacheCommand::new));
 
   @Option(

@@ -40,6 +40,10 @@ final class Rehearsal {
     String file = rehearseRun(session, scratch);
     Main.run(session, "run", file, "k", "--global=1", "a=1", "n=1", "x=[1]", "--verbose");
     Main.run(session, "build", file); // so that the rehearsal of run alone loads it from disk
+    rehearseRun(session, scratch);
+    Main.run(session, "devices");
+    Main.run(session, "devices", "--json");
+    Main.run(session, "select", "--workload", "latency");
     Main.run(session, "cache", "list");
     Main.run(session, "frames", images.toString(), "--device", "java", "--save", saved);
     Main.run(session, "frames", images.toString());
