@@ -24,6 +24,7 @@ public final class Bench {
     groups.put("run", RunGroup::run);
     groups.put("pipeline", PipelineGroup::run);
     groups.put("tune", TuneGroup::run);
+    groups.put("select", SelectGroup::run);
     return groups;
   }
 
