@@ -40,7 +40,6 @@ final class Rehearsal {
     String file = rehearseRun(session, scratch);
     Main.run(session, "run", file, "k", "--global=1", "a=1", "n=1", "x=[1]", "--verbose");
     Main.run(session, "build", file); // so that the rehearsal of run alone loads it from disk
-    rehearseRun(session, scratch);
     Main.run(session, "devices");
     Main.run(session, "devices", "--json");
     Main.run(session, "select", "--workload", "latency");
