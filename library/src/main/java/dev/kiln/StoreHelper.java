@@ -43,7 +43,7 @@ final class StoreHelper {
     if (Files.isExecutable(NICE)) {
       builder.command().addAll(0, List.of(NICE.toString(), "-n", "19"));
     }
-    builder.command().add(root.toString());
+    builder.environment().put("KILN_CACHE_DIR", root.toString());
     try {
       builder.redirectOutput(Redirect.DISCARD).start().getOutputStream().close();
     } catch (IOException e) {
@@ -51,9 +51,9 @@ final class StoreHelper {
     }
   }
 
-  /** Takes the cache's folder. */
+  /** Works on the cache that the environment names. */
   public static void main(String[] arguments) throws IOException {
-    var helper = new StoreHelper(Path.of(arguments[0]));
+    var helper = new StoreHelper(Store.root());
     Path lock = helper.root.resolve(DiskSlot.PENDING).resolve("kiln-helper");
     // The system drops the lock however the process ends.
     try (FileChannel channel = FileChannel.open(lock, CREATE, WRITE)) {
