@@ -1,5 +1,6 @@
 package dev.kiln;
 
+import dev.kiln.internal.cl.Cl;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
@@ -18,6 +19,12 @@ final class Allocation {
 
   /** Where the memory is for host and device alike, if it is shared virtual memory; else 0. */
   long svmAddress;
+
+  /** Whether another binding holds it too: then it is never pooled, and keeps to one queue. */
+  boolean shared;
+
+  /** The flag for what kernels may do with it, which its sub-buffers must repeat. */
+  int access = Cl.MEM_READ_WRITE;
 
   /** What messages call the memory, if it is not a plain buffer. */
   @Nullable String description;

@@ -54,7 +54,12 @@ public final class Buffer<A> implements AutoCloseable {
 
   /** A buffer that returns its memory to the pool. Call with the scheduler's lock. */
   static <A> Buffer<A> owning(Context context, Allocation allocation, Type<A> type, long length) {
-    var buffer = new Buffer<>(context, allocation, null, type, 0, length, true);
+    return owning(context, allocation, type, 0, length);
+  }
+
+  static <A> Buffer<A> owning(
+      Context context, Allocation allocation, Type<A> type, long byteOffset, long length) {
+    var buffer = new Buffer<>(context, allocation, null, type, byteOffset, length, true);
     context.workspace.owned.add(Objects.requireNonNull(buffer.ownership));
     return buffer;
   }
@@ -77,7 +82,8 @@ public final class Buffer<A> implements AutoCloseable {
   /** Whether the two are views of one buffer with at least one byte in common. */
   @SuppressWarnings("ReferenceEquality") // A buffer stands for itself.
   public boolean overlaps(Buffer<?> other) {
-    return whole == other.whole
+    return (whole == other.whole
+            || (allocation.shared && allocation.handle == other.allocation.handle))
         && Math.max(byteOffset, other.byteOffset)
             < Math.min(byteOffset + byteSize(), other.byteOffset + other.byteSize());
   }
@@ -313,11 +319,20 @@ public final class Buffer<A> implements AutoCloseable {
 
   /** Adds this buffer to the command that the scheduler has begun. */
   void use(boolean writes) {
+    checkUsable();
+    scheduler().uses(allocation, writes);
+  }
+
+  void checkUsable() {
     checkOpen();
     if (!allocation.mappings.isEmpty()) {
       throw new IllegalStateException(this + " is mapped; close the mapping first");
     }
-    scheduler().uses(allocation, writes);
+  }
+
+  /** Whether its {@code cl_mem} is all there is to it, unlike a pinned or shared virtual one. */
+  boolean ownsMemory() {
+    return whole.ownership != null;
   }
 
   /** The {@code cl_mem} to give a kernel. Call with the scheduler's lock, after {@link #use}. */
@@ -334,7 +349,7 @@ public final class Buffer<A> implements AutoCloseable {
                 .create(
                     Call.CREATE_SUB_BUFFER,
                     allocation.handle,
-                    Cl.MEM_READ_WRITE,
+                    allocation.access,
                     Cl.BUFFER_CREATE_TYPE_REGION,
                     region);
       }

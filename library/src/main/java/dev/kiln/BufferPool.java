@@ -114,6 +114,10 @@ final class BufferPool {
   }
 
   void give(Allocation allocation) {
+    if (allocation.shared) {
+      destroy(allocation);
+      return;
+    }
     liveBytes -= allocation.capacity;
     idle.add(allocation);
     idleBytes += allocation.capacity;

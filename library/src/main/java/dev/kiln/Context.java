@@ -57,7 +57,18 @@ public final class Context implements AutoCloseable {
     return create(List.copyOf(devices), new Profiler(Objects.requireNonNull(observer)));
   }
 
+  /** A context in another binding's {@code cl_context}. */
+  static Context wrapping(Device device, long handle) {
+    checkDevices(List.of(device));
+    return viewsOf(new Workspace(DriverContext.wrap(device, handle), null));
+  }
+
   private static Context create(List<Device> devices, @Nullable Profiler profiler) {
+    checkDevices(devices);
+    return viewsOf(new Workspace(DriverContext.acquire(devices), profiler));
+  }
+
+  private static void checkDevices(List<Device> devices) {
     if (devices.isEmpty() || new HashSet<>(devices).size() != devices.size()) {
       throw new IllegalArgumentException(
           "a context needs one or more different devices, not " + devices);
@@ -72,9 +83,11 @@ public final class Context implements AutoCloseable {
         throw new IllegalArgumentException(device + " is " + refusal);
       }
     }
-    var workspace = new Workspace(devices, profiler);
+  }
+
+  private static Context viewsOf(Workspace workspace) {
     List<Context> views = new ArrayList<>();
-    for (Device device : devices) {
+    for (Device device : workspace.driverContext.devices) {
       views.add(new Context(workspace, device, views));
     }
     return views.getFirst();
@@ -299,6 +312,15 @@ public final class Context implements AutoCloseable {
     return compute;
   }
 
+  /** Makes another binding's queue the compute queue of a new context. */
+  void adoptQueue(long handle) {
+    synchronized (workspace.scheduler) {
+      device.call(Call.RETAIN_COMMAND_QUEUE, handle);
+      compute = workspace.scheduler.addQueue(device, "compute", handle);
+      compute.shared = true;
+    }
+  }
+
   /** Other queues keep no times unless the context is observed, since that may slow them. */
   Queue timingQueue() {
     if (timing == null) {
@@ -309,7 +331,9 @@ public final class Context implements AutoCloseable {
 
   /** Large transfers get queues of their own, so that they overlap each other and kernels. */
   private Queue queueFor(Span.Kind kind, long bytes) {
-    if (bytes > Workspace.SMALL_TRANSFER && !sharesHostMemory()) {
+    if (bytes > Workspace.SMALL_TRANSFER
+        && !sharesHostMemory()
+        && !workspace.scheduler.usesSharedMemory()) {
       if (kind == Span.Kind.UPLOAD) {
         upload = upload != null ? upload : workspace.scheduler.newQueue(device, "upload", false);
         return upload;

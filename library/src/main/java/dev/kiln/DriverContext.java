@@ -45,6 +45,16 @@ final class DriverContext {
     }
   }
 
+  /** Another binding's {@code cl_context}, held only until its last user's {@link #release}. */
+  static DriverContext wrap(Device device, long handle) {
+    device.call(Call.RETAIN_CONTEXT, handle);
+    var context = new DriverContext(List.of(device));
+    context.handle = handle;
+    context.users = 1;
+    context.retired = true;
+    return context;
+  }
+
   /** Makes later contexts start afresh. The old ones go when their last user closes. */
   static void retireAllOn(Device device) {
     for (DriverContext context : List.copyOf(CURRENT.values())) {

@@ -67,7 +67,7 @@ public final class Kernel {
     }
   }
 
-  private long create() {
+  long create() {
     try (Arena arena = Arena.ofConfined()) {
       return device()
           .create(Call.CREATE_KERNEL, program.built.handle, arena.allocateFrom(name).address());

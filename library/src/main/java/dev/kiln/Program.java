@@ -251,7 +251,7 @@ public final class Program implements AutoCloseable {
     return shared.splittable;
   }
 
-  private void checkOpen() {
+  void checkOpen() {
     context.workspace.scheduler.checkOpen();
     if (closed) {
       throw closedFailure();

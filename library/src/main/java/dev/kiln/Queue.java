@@ -36,6 +36,9 @@ final class Queue {
   /** By queue id, the last command there that this queue's next command already follows. */
   long[] follows = new long[3];
 
+  /** Whether another binding puts commands here too, which have no numbers. */
+  boolean shared;
+
   long issued;
   volatile long completed;
 
@@ -53,6 +56,13 @@ final class Queue {
     this.id = id;
     this.name = name;
     this.handle = handle;
+  }
+
+  /** Gives one number to whatever another binding has queued so far, so that it can be awaited. */
+  void countForeignCommands() {
+    if (shared) {
+      issued++;
+    }
   }
 
   /** Takes over the event of the latest command. */

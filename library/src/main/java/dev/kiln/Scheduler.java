@@ -56,6 +56,11 @@ final class Scheduler {
     long properties = timed || profiler != null ? Cl.QUEUE_PROFILING_ENABLE : 0;
     long handle =
         device.create(Call.CREATE_COMMAND_QUEUE, context.handle(), device.handle(), properties);
+    return addQueue(device, purpose, handle);
+  }
+
+  /** Takes over a reference to an in-order queue. */
+  Queue addQueue(Device device, String purpose, long handle) {
     var queue = new Queue(this, device, queues.size(), purpose, handle);
     queues.add(queue);
     return queue;
@@ -119,6 +124,16 @@ final class Scheduler {
     } else if (memory.writer != null) {
       needed[memory.writer.id] = Math.max(needed[memory.writer.id], memory.written);
     }
+  }
+
+  /** Whether the command that has been begun uses memory that another binding holds too. */
+  boolean usesSharedMemory() {
+    for (int i = 0; i < touchedCount; i++) {
+      if (touched[i].shared) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Writes the wait list for a command on {@code queue}, and returns its length. */
@@ -189,6 +204,7 @@ final class Scheduler {
     checkOpen();
     Completion last = Completion.DONE;
     for (Queue queue : queues) {
+      queue.countForeignCommands();
       last = last.and(queue, queue.issued);
     }
     return last;
@@ -199,6 +215,12 @@ final class Scheduler {
     Completion last = Completion.DONE;
     for (int id = 0; id < Math.min(queues.size(), memory.used.length); id++) {
       last = last.and(queues.get(id), memory.used[id]);
+    }
+    for (Queue queue : queues) {
+      if (memory.shared && queue.shared) {
+        queue.countForeignCommands();
+        last = last.and(queue, queue.issued);
+      }
     }
     return last;
   }
@@ -225,6 +247,7 @@ final class Scheduler {
     List<Queue> all;
     synchronized (this) {
       all = List.copyOf(queues);
+      all.forEach(Queue::countForeignCommands);
     }
     all.forEach(Queue::drain);
   }

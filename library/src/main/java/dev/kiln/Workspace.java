@@ -40,8 +40,9 @@ final class Workspace {
   /** Sees each program that is built here. */
   volatile Consumer<Program> onBuild = _ -> {};
 
-  Workspace(List<Device> devices, @Nullable Profiler profiler) {
-    driverContext = DriverContext.acquire(devices);
+  /** Takes over a use of the driver's context. */
+  Workspace(DriverContext driverContext, @Nullable Profiler profiler) {
+    this.driverContext = driverContext;
     scheduler = new Scheduler(driverContext, profiler);
     pool = new BufferPool(driverContext);
     smallStaging = new Staging(driverContext, SMALL_TRANSFER, 8);

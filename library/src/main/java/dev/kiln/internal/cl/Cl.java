@@ -100,7 +100,12 @@ public final class Cl {
   public static final int LOCAL = 0x1;
 
   // Contexts and queues
+  public static final int CONTEXT_DEVICES = 0x1081;
   public static final int CONTEXT_PLATFORM = 0x1084;
+  public static final int QUEUE_CONTEXT = 0x1090;
+  public static final int QUEUE_DEVICE = 0x1091;
+  public static final int QUEUE_PROPERTIES = 0x1093;
+  public static final int QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE = 1 << 0;
   public static final int QUEUE_PROFILING_ENABLE = 1 << 1;
 
   // Memory
@@ -111,8 +116,13 @@ public final class Cl {
   public static final int MEM_OBJECT_IMAGE3D = 0x10F2;
   public static final int MEM_USE_HOST_PTR = 1 << 3;
   public static final int MEM_ALLOC_HOST_PTR = 1 << 4;
+  public static final int MEM_OBJECT_BUFFER = 0x10F0;
+  public static final int MEM_TYPE = 0x1100;
+  public static final int MEM_FLAGS = 0x1101;
   public static final int MEM_SIZE = 0x1102;
   public static final int MEM_CONTEXT = 0x1106;
+  public static final int MEM_ASSOCIATED_MEMOBJECT = 0x1107;
+  public static final int MEM_OFFSET = 0x1108;
   public static final int MAP_READ = 1 << 0;
   public static final int MAP_WRITE = 1 << 1;
   public static final int MAP_WRITE_INVALIDATE_REGION = 1 << 2;
