@@ -93,6 +93,11 @@ public final class Devices {
         + " (Debian, Ubuntu) or sudo dnf install pocl (Fedora).";
   }
 
+  /** For a process that works on another's behalf. */
+  static synchronized void replaceRules(DeviceRules inherited) {
+    rules = inherited;
+  }
+
   static DeviceRules rules() {
     DeviceRules known = rules;
     return known != null ? known : readRules();

@@ -1,5 +1,6 @@
 package dev.kiln;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -8,9 +9,12 @@ import dev.kiln.internal.store.Store;
 import dev.kiln.internal.threads.Threads;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,6 +48,9 @@ final class StoreHelper {
       builder.command().addAll(0, List.of(NICE.toString(), "-n", "19"));
     }
     builder.environment().put("KILN_CACHE_DIR", root.toString());
+    for (String rule : Devices.rules().encode()) {
+      builder.command().add(URLEncoder.encode(rule, UTF_8)); // Whatever the locale.
+    }
     try {
       builder.redirectOutput(Redirect.DISCARD).start().getOutputStream().close();
     } catch (IOException e) {
@@ -51,8 +58,11 @@ final class StoreHelper {
     }
   }
 
-  /** Works on the cache that the environment names. */
+  /** Works on the cache that the environment names. The arguments are the rules for devices. */
   public static void main(String[] arguments) throws IOException {
+    Devices.replaceRules(
+        DeviceRules.decode(
+            Arrays.stream(arguments).map(rule -> URLDecoder.decode(rule, UTF_8)).toList()));
     var helper = new StoreHelper(Store.root());
     Path lock = helper.root.resolve(DiskSlot.PENDING).resolve("kiln-helper");
     // The system drops the lock however the process ends.
@@ -73,7 +83,9 @@ final class StoreHelper {
         continue;
       }
       for (Device device : Devices.all()) {
-        if (key.startsWith(DriverIdentity.CURRENT.of(device)) && tried.add(key)) {
+        if (key.startsWith(DriverIdentity.CURRENT.of(device))
+            && device.refusal().isEmpty()
+            && tried.add(key)) {
           Threads.startOnLargeStack("store", () -> store(device, key))
               .exceptionally(_ -> false)
               .orTimeout(MINUTES_PER_PROGRAM, TimeUnit.MINUTES)

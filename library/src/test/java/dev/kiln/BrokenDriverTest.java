@@ -125,6 +125,18 @@ class BrokenDriverTest {
   }
 
   @Test
+  void aDiagnosisReadmitsADriverThatWasCuredFromOutside() throws IOException {
+    Path cure = TestDriver.scratch().resolve("firmware");
+    var machine =
+        Machine.with(StubDriver.named("Cured", "ON_LOAD=if (access(\"" + cure + "\", 0)) CRASH"));
+
+    assertThat(machine.run("list")).contains("devices []");
+    Files.createFile(cure);
+    assertThat(machine.run("list", "diagnose")).contains("devices []", "OK ");
+    assertThat(machine.run("list")).contains("devices [Cured]");
+  }
+
+  @Test
   void aCrashLeavesNoFiles() throws Exception {
     Path folder = TestDriver.scratch();
     ProcessBuilder builder =

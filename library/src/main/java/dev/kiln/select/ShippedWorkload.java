@@ -7,7 +7,7 @@ import java.util.Locale;
 final class ShippedWorkload implements Workload {
   /** Beyond the least and greatest size, the order of engines hardly changes. */
   enum Kind {
-    COMPUTE(1L << 12, 1L << 28, 1L << 29),
+    COMPUTE(1L << 12, 1L << 26, 1L << 29),
     BANDWIDTH(1L << 10, 1L << 25, 1L << 26),
     LATENCY(1L << 10, 1L << 10, 1L << 16),
     CAMERA(1L << 12, 1920 * 1080, 1L << 23);

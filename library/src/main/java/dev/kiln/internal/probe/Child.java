@@ -79,8 +79,8 @@ final class Child {
   }
 
   private Outcome watch(CompletableFuture<Outcome> result) throws InterruptedException {
-    long deadline = System.nanoTime() + START_LIMIT.toNanos();
-    while (!result.isCancelled() && System.nanoTime() - deadline < 0) {
+    Deadline deadline = deadline(START_LIMIT);
+    while (!result.isCancelled() && !deadline.hasPassed(System.nanoTime())) {
       boolean alive = process.isAlive();
       String line = heard.poll(alive ? 50 : LAST_WORDS.toMillis(), MILLISECONDS);
       if (line == null ? !alive : line.isEmpty() && process.waitFor(LAST_WORDS)) {
@@ -94,13 +94,20 @@ final class Child {
       lines.add(line);
       if (Word.STEP.begins(line)) {
         step = Word.STEP.textOf(line);
-        deadline = System.nanoTime() + limit.toNanos();
+        deadline = deadline(limit);
       } else if (Word.PASSED.begins(line) || Word.WRONG.begins(line) || Word.FAILED.begins(line)) {
         return new Outcome(List.copyOf(lines));
       }
     }
     String seconds = BigDecimal.valueOf(limit.toMillis(), 3).stripTrailingZeros().toPlainString();
     return ended(Word.HUNG, "gave no answer for " + seconds + " s");
+  }
+
+  private Deadline deadline(Duration length) {
+    return new Deadline(
+        System.nanoTime(),
+        length.toNanos(),
+        () -> process.info().totalCpuDuration().orElse(Duration.ZERO).toNanos());
   }
 
   private Outcome ended(Word word, String how) {

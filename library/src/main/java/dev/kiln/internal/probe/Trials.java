@@ -144,6 +144,10 @@ public final class Trials {
     return child.thenApply(
         outcome -> {
           found.put(key, outcome);
+          if (outcome.end() == Outcome.Word.PASSED && doubt == Doubt.ALL) {
+            // Or an old verdict on one of them would go on keeping it out.
+            libraries.forEach(library -> verdicts.forget(key(List.of(library), false)));
+          }
           verdicts.remember(key, outcome, installed.areListed(), System.currentTimeMillis());
           return outcome;
         });

@@ -67,6 +67,10 @@ final class Verdicts {
     store.write(key, (header + String.join("\n", outcome.lines())).getBytes(UTF_8));
   }
 
+  void forget(String key) {
+    store.delete(key);
+  }
+
   private List<String> read(String key) {
     byte[] payload = store.read(key).orElse(null);
     return payload == null ? List.of() : Arrays.asList(new String(payload, UTF_8).split("\n", -1));
