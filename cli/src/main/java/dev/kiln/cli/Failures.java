@@ -24,7 +24,9 @@ final class Failures {
     } catch (OutputClosed | CommandFailure alsoFailed) {
       // The first failure is the one to report.
     }
-    session.note(message(failure));
+    if (!message(failure).isEmpty()) {
+      session.note(message(failure));
+    }
     for (Throwable suppressed : thrown.getSuppressed()) {
       // Such as a frame that could not be saved while the job was winding up.
       if (unwrap(suppressed) instanceof CommandFailure also

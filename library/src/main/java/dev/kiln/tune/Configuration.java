@@ -11,7 +11,8 @@ import java.util.Map;
  * {@code local.y} and {@code local.z}, which are 0 for the size that Kiln chooses unasked.
  */
 public record Configuration(Map<String, String> values) {
-  static final List<String> LOCAL = List.of("local.x", "local.y", "local.z");
+  /** The names under which a searched work-group size appears. */
+  public static final List<String> LOCAL = List.of("local.x", "local.y", "local.z");
 
   /** Keeps the order of {@code values}. */
   public Configuration {

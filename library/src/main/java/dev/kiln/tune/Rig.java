@@ -1,10 +1,13 @@
 package dev.kiln.tune;
 
 import dev.kiln.Access;
+import dev.kiln.Buffer;
+import dev.kiln.Capabilities;
 import dev.kiln.Context;
 import dev.kiln.Kernel;
 import dev.kiln.Launch;
 import dev.kiln.Program;
+import dev.kiln.Type;
 import dev.kiln.source.Source;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -14,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Objects;
 import java.util.SequencedMap;
 import java.util.zip.CRC32C;
 import org.jspecify.annotations.Nullable;
@@ -30,18 +34,40 @@ final class Rig implements AutoCloseable {
   /** A candidate this many times slower than the best is not worth timing precisely. */
   private static final int HOPELESS = 2;
 
+  private static final int SPARE_SHARE = 16;
+
   private final class Watched {
     final int position;
     final Contents contents;
     final MemorySegment first;
     @Nullable MemorySegment expected;
     @Nullable MemorySegment latest;
+    final Object argument;
+    @Nullable Buffer<byte[]> spare;
 
-    Watched(int position, Contents contents, @Nullable MemorySegment expected) {
+    Watched(int position, Object argument, Contents contents, @Nullable MemorySegment expected) {
+      this.argument = argument;
       this.position = position;
       this.contents = contents;
       this.first = contents.readInto(arena);
       this.expected = expected;
+    }
+
+    void restore() {
+      contents.writer().accept(first);
+    }
+
+    /** Between timed runs, whose output is not checked, a copy on the device will do. */
+    void restoreQuickly() {
+      Capabilities device = context.device().capabilities();
+      if (argument instanceof Buffer<?> buffer
+          && !device.unifiedMemory()
+          && first.byteSize() < device.globalMemory() / SPARE_SHARE) {
+        spare = spare != null ? spare : context.copyOf(Type.UCHAR, first);
+        spare.copyTo(buffer.as(Type.UCHAR));
+      } else {
+        restore();
+      }
     }
 
     boolean isOutputOf(Kernel kernel) {
@@ -66,7 +92,12 @@ final class Rig implements AutoCloseable {
     for (int i = 0; i < arguments.length; i++) {
       Contents contents = Contents.of(arguments[i]);
       if (contents != null) {
-        watched.add(new Watched(i, contents, tuning.expected.get(arguments[i])));
+        watched.add(
+            new Watched(
+                i,
+                Objects.requireNonNull(arguments[i]),
+                contents,
+                tuning.expected.get(arguments[i])));
       }
     }
     hasReference = !tuning.expected.isEmpty();
@@ -105,7 +136,7 @@ final class Rig implements AutoCloseable {
   Trial run(Configuration configuration, double bestNanos) {
     Kernel kernel = build(configuration).kernel(tuning.kernel);
     Launch launch = tuning.bind(kernel, configuration, tuning.localFor(configuration));
-    watched.forEach(memory -> memory.contents.writer().accept(memory.first));
+    watched.forEach(Watched::restore);
     long firstNanos = time(launch);
     String fault = check(kernel);
     if (fault != null) {
@@ -117,9 +148,7 @@ final class Rig implements AutoCloseable {
     for (long spent = firstNanos / 10;
         spent < ENOUGH_NANOS && times.size() < MOST_RUNS;
         spent += times.getLast()) {
-      watched.stream()
-          .filter(memory -> memory.isOutputOf(kernel))
-          .forEach(memory -> memory.contents.writer().accept(memory.first));
+      watched.stream().filter(memory -> memory.isOutputOf(kernel)).forEach(Watched::restoreQuickly);
       times.add(time(launch));
       if (times.stream().allMatch(nanos -> nanos > HOPELESS * bestNanos)) {
         break;
@@ -181,7 +210,12 @@ final class Rig implements AutoCloseable {
   @Override
   public void close() {
     try (arena) {
-      watched.forEach(memory -> memory.contents.writer().accept(memory.first));
+      for (Watched memory : watched) {
+        memory.restore();
+        if (memory.spare != null) {
+          memory.spare.close();
+        }
+      }
       programs.values().forEach(Program::close);
     }
   }

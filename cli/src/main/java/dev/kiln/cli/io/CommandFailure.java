@@ -45,6 +45,18 @@ public final class CommandFailure extends RuntimeException {
     return new CommandFailure(JOB_FAILED, subject + ": " + reason(cause), cause);
   }
 
+  /** A kernel or its driver crashed or hung. */
+  public static CommandFailure driverLost(String message) {
+    return new CommandFailure(DRIVER_LOST, message, null);
+  }
+
+  /** Ends with a child's exit code, unless that is 0. The child has said why. */
+  public static void passOn(int exitCode) {
+    if (exitCode != 0) {
+      throw new CommandFailure(exitCode, "", null);
+    }
+  }
+
   /** Returns the exit code of the process. */
   public int exitCode() {
     return exitCode;

@@ -20,15 +20,8 @@ public final class TraceFile implements Consumer<Span>, AutoCloseable {
   public TraceFile(Path file, List<Path> inputs) {
     this.file = file;
     this.partial = WholeFiles.partialFor(file);
+    WholeFiles.checkWritable("--trace", file, inputs);
     try {
-      if (Files.exists(file) && !Files.isRegularFile(file)) {
-        throw new IOException("it is not an ordinary file");
-      }
-      for (Path input : Files.exists(file) ? inputs : List.<Path>of()) {
-        if (Files.exists(input) && Files.isSameFile(input, file)) {
-          throw new IOException("it is an input");
-        }
-      }
       trace = new ChromeTrace(Files.newBufferedWriter(partial, StandardOpenOption.CREATE_NEW));
     } catch (IOException e) {
       throw CommandFailure.badInput("--trace " + file, e);

@@ -10,6 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.WritableByteChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 
 /** Writes files that others see whole or not at all. */
@@ -27,6 +28,23 @@ public final class WholeFiles {
   static Path partialFor(Path file) {
     return file.resolveSibling(
         ".kiln-" + Long.toHexString(ThreadLocalRandom.current().nextLong()) + ".part");
+  }
+
+  /** Refuses, before any work is done, an output that cannot be written or is one of the inputs. */
+  public static void checkWritable(String option, Path file, List<Path> inputs) {
+    try {
+      if (Files.exists(file) && !Files.isRegularFile(file)) {
+        throw new IOException("it is not an ordinary file");
+      }
+      for (Path input : Files.exists(file) ? inputs : List.<Path>of()) {
+        if (Files.exists(input) && Files.isSameFile(input, file)) {
+          throw new IOException("it is an input");
+        }
+      }
+      Files.delete(Files.createFile(partialFor(file)));
+    } catch (IOException e) {
+      throw CommandFailure.badInput(option + " " + file, e);
+    }
   }
 
   /** Creates or replaces {@code file}. A link of that name is replaced, not written through. */

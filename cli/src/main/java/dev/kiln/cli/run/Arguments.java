@@ -81,7 +81,7 @@ public final class Arguments {
   }
 
   /** The position of the parameter with this name, or this position written out. */
-  static int positionOf(Kernel kernel, String name) {
+  public static int positionOf(Kernel kernel, String name) {
     List<Parameter> parameters = kernel.parameters();
     for (int i = 0; i < parameters.size(); i++) {
       if (parameters.get(i).name().equals(name) || Integer.toString(i).equals(name)) {

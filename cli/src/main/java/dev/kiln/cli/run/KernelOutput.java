@@ -3,6 +3,7 @@ package dev.kiln.cli.run;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.kiln.cli.io.CLibrary;
 import dev.kiln.cli.io.CommandFailure;
 import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
@@ -20,12 +21,6 @@ public final class KernelOutput implements AutoCloseable {
 
   private int original = -1;
 
-  private static final class C {
-    /** A function ignores the arguments that it does not have, so one signature serves all. */
-    static final MethodHandle CALL =
-        Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG));
-  }
-
   /**
    * Starts a stretch in which kernels run.
    *
@@ -34,8 +29,8 @@ public final class KernelOutput implements AutoCloseable {
    */
   public KernelOutput(boolean prints, boolean toStandardError) {
     if (prints && toStandardError) {
-      original = call("dup", STDOUT, 0);
-      if (original < 0 || call("dup2", STDERR, STDOUT) < 0) {
+      original = CLibrary.call("dup", STDOUT, 0);
+      if (original < 0 || CLibrary.call("dup2", STDERR, STDOUT) < 0) {
         throw CommandFailure.jobFailed("printf", new IOException("it cannot be redirected"));
       }
     }
@@ -45,19 +40,9 @@ public final class KernelOutput implements AutoCloseable {
   @Override
   public void close() {
     if (original >= 0) {
-      call("dup2", original, STDOUT);
-      call("close", original, 0);
+      CLibrary.call("dup2", original, STDOUT);
+      CLibrary.call("close", original, 0);
       original = -1;
-    }
-  }
-
-  private static int call(String name, long first, long second) {
-    var library = Linker.nativeLinker().defaultLookup();
-    MemorySegment function = library.find(name).orElseGet(() -> library.findOrThrow("_" + name));
-    try {
-      return (int) C.CALL.invokeExact(function, first, second);
-    } catch (Throwable t) {
-      throw new LinkageError(name, t);
     }
   }
 }

@@ -1,0 +1,54 @@
+package dev.kiln.cli.run;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import dev.kiln.Kernel;
+import dev.kiln.Launch;
+import dev.kiln.cli.io.Output;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.Locale;
+
+/** The device's times for repeated runs of a kernel, and the memory that it needs. */
+public final class Timing {
+  private final double[] millis;
+  private final long localMemory;
+  private final long privateMemory;
+
+  /** Times {@code runs} runs, calling {@code restore} before each. */
+  public Timing(Kernel kernel, Launch launch, int runs, Runnable restore) {
+    millis = new double[runs];
+    for (int i = 0; i < runs; i++) {
+      restore.run();
+      millis[i] = launch.time().toNanos() / 1e6;
+    }
+    Arrays.sort(millis);
+    localMemory = launch.localMemory();
+    privateMemory = kernel.privateMemory();
+  }
+
+  private double percentile(double share) {
+    double place = share * (millis.length - 1);
+    double below = millis[(int) place];
+    return below + (place % 1) * (millis[(int) Math.ceil(place)] - below);
+  }
+
+  /** Two lines for people. */
+  public void print(Output out) {
+    out.line(String.format(Locale.ROOT, "time: median %.4f ms, middle half %.4f to %.4f, all %d runs %.4f to %.4f",
+        percentile(0.5), percentile(0.25), percentile(0.75), millis.length, percentile(0), percentile(1)));
+    out.line("memory: " + localMemory + " bytes local for each work-group, " + privateMemory + " private for each work-item");
+  }
+
+  /** The same as fields of a JSON object. */
+  public void write(JsonGenerator json) throws IOException {
+    json.writeNumberField("runs", millis.length);
+    json.writeObjectFieldStart("millis");
+    String[] names = {"min", "p25", "median", "p75", "max"};
+    for (int i = 0; i < names.length; i++) {
+      json.writeNumberField(names[i], percentile(i / 4.0));
+    }
+    json.writeEndObject();
+    json.writeNumberField("localMemory", localMemory);
+    json.writeNumberField("privateMemory", privateMemory);
+  }
+}
