@@ -58,6 +58,7 @@ make_startup_cache() {
 
 exec_kiln() {
   command=${1-}
+  [ "$command" != --verbose ] || command=${2-}
   set -- dev.kiln.cli.Main "$@"
   [ ! -t 1 ] || set -- -Dkiln.stdout.terminal=true "$@"
   [ ! -t 2 ] || set -- -Dkiln.stderr.terminal=true "$@"
@@ -76,7 +77,25 @@ exec_kiln() {
     set -- "-XX:AOTCache=$cache" "$@"
     classes=$cached_classes
   fi
-  exec_java "$@"
+  set -- "-Dkiln.launcher=$dist/bin/kiln" "$@"
+  case $command in
+    build | run | tune) supervise "$@" ;;
+    *) exec_java "$@" ;;
+  esac
+}
+
+# Runs a JVM that a user's kernel may crash, with no dump, and has another explain if it does.
+supervise() {
+  # shellcheck disable=SC3045 # every sh has ulimit -c
+  ulimit -c 0
+  set -- -XX:+SuppressFatalErrorMessage "$@"
+  # Where kiln itself is the supervisor, or is about to become one, the shell is not needed.
+  [ -z "${KILN_PARENT-}" ] && [ "$command" != tune ] || exec_java "$@"
+  status=0
+  # The shell's own word on the crash goes nowhere.
+  { (export KILN_PARENT=$$ && exec_java "$@" 2>&3 3>&-) || status=$?; } 3>&2 2>/dev/null
+  [ "$status" -gt 131 ] || exit "$status"
+  exec_java dev.kiln.cli.Crash "$status"
 }
 
 exec_java() {

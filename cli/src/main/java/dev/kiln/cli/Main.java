@@ -1,5 +1,6 @@
 package dev.kiln.cli;
 
+import dev.kiln.cli.io.Containment;
 import dev.kiln.cli.io.Session;
 import java.util.List;
 import java.util.Map;
@@ -22,6 +23,7 @@ public final class Main {
           Map.entry("frames", FramesCommand::new),
           Map.entry("build", BuildCommand::new),
           Map.entry("run", RunCommand::new),
+          Map.entry("tune", TuneCommand::new),
           Map.entry("devices", DevicesCommand::new),
           Map.entry("select", SelectCommand::new),
           Map.entry("doctor", DoctorCommand::new),
@@ -48,6 +50,7 @@ public final class Main {
 
   /** Runs a command and ends the process with its exit code. */
   public static void main(String[] args) {
+    Containment.followParent();
     // Picocli would load java.sql and java.time to offer converters that no option uses.
     System.setProperty("picocli.converters.excludes", "java.sql.*,java.time.*");
     System.setProperty("picocli.disable.closures", "true");

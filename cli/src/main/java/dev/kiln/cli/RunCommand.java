@@ -3,8 +3,11 @@ package dev.kiln.cli;
 import dev.kiln.Context;
 import dev.kiln.Device;
 import dev.kiln.Kernel;
+import dev.kiln.KernelCheck;
+import dev.kiln.Launch;
 import dev.kiln.Program;
 import dev.kiln.cli.io.CommandFailure;
+import dev.kiln.cli.io.Containment;
 import dev.kiln.cli.io.Session;
 import dev.kiln.cli.io.TraceFile;
 import dev.kiln.cli.run.Arguments;
@@ -12,19 +15,26 @@ import dev.kiln.cli.run.Elements;
 import dev.kiln.cli.run.KernelOutput;
 import dev.kiln.cli.run.Results;
 import dev.kiln.cli.run.Sizes;
+import dev.kiln.cli.run.Timing;
+import dev.kiln.cli.run.Watch;
 import dev.kiln.source.Source;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Command(name = "run", description = "Run a kernel, and print or save its results.")
 final class RunCommand implements Subcommand {
+  private static final int MAX_REPEATS = 10_000_000;
+
   @Mixin KernelOptions job = new KernelOptions();
 
   @Mixin BuildFlags flags = new BuildFlags();
@@ -46,51 +56,158 @@ final class RunCommand implements Subcommand {
   @Option(names = "--json", description = "Print one line of JSON; printf goes to standard error.")
   boolean json;
 
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      description = "Give up on a kernel that runs longer.")
+  @Nullable Double timeout;
+
+  @Option(
+      names = "--check",
+      description = "Run on Oclgrind, and report accesses out of bounds and data races.")
+  boolean check;
+
+  @Option(names = "--repeat", paramLabel = "N", description = "Time N more runs on the device.")
+  @Nullable Integer repeat;
+
+  @Option(names = "--watch", description = "Run again whenever the source or a header changes.")
+  boolean watch;
+
+  @Spec @Nullable CommandSpec spec;
+
+  /** What a run has to report. */
+  private record Outcome(
+      Program program, Map<String, Elements> contents, @Nullable Timing timing) {}
+
   @Override
   public void run(Session session) {
     Sizes sizes = job.sizes();
     Source source = flags.source(job.file);
-    List<Device> devices = List.of(device.openCl(session));
-    try (TraceFile spans = trace == null ? null : new TraceFile(trace, job.inputs());
-        Context context = spans == null ? Context.open(devices) : Context.open(devices, spans)) {
-      Program program = flags.build(context, job.file);
-      if (!program.log().isEmpty()) {
-        session.err().println(program.log());
-      }
-      String text = isSpirV() ? "" : source.expand().text();
-      Kernel kernel = job.kernelOf(program);
-      Arguments arguments = job.argumentsFor(kernel, text);
-      var results = new Results(kernel, arguments, sizes, prints, saves);
-      @Nullable Object[] values = arguments.create(context, kernel);
-      try (var _ = new KernelOutput(isSpirV() || text.contains("printf"), json)) {
-        sizes.applyTo(kernel.bind(values)).run();
-        context.finish();
-      } catch (IllegalArgumentException e) {
-        throw CommandFailure.badInput(CommandFailure.reason(e));
-      }
-      results.save(values);
-      report(program, results.toPrint(values), session);
+    if (repeat != null && (repeat < 1 || repeat > MAX_REPEATS)) {
+      throw CommandFailure.badInput("--repeat is " + repeat + ", but must be 1 to " + MAX_REPEATS);
     }
+    if (check && (repeat != null || trace != null)) {
+      throw CommandFailure.badInput(
+          "--check runs on a simulator, whose times mean nothing; leave out --repeat and --trace");
+    }
+    if (watch) {
+      List<String> once =
+          new ArrayList<>(
+              Objects.requireNonNull(spec).root().commandLine().getParseResult().originalArgs());
+      once.removeIf(argument -> argument.equals("--watch") || argument.startsWith("--watch="));
+      Watch.run(session, job.file, source, once);
+    } else if (check) {
+      check(session, source, sizes);
+    } else {
+      List<Device> devices = List.of(device.openCl(session));
+      try (TraceFile spans = trace == null ? null : new TraceFile(trace, job.inputs());
+          Context context = spans == null ? Context.open(devices) : Context.open(devices, spans)) {
+        report(execute(context, session, source, sizes), null, session);
+      }
+    }
+  }
+
+  private void check(Session session, Source source, Sizes sizes) {
+    List<Outcome> outcome = new ArrayList<>();
+    List<KernelCheck.Finding> findings;
+    try {
+      findings = KernelCheck.run(context -> outcome.add(execute(context, session, source, sizes)));
+    } catch (UnsupportedOperationException noOclgrind) {
+      throw CommandFailure.jobFailed(CommandFailure.reason(noOclgrind));
+    }
+    report(outcome.getFirst(), findings, session);
+    findings.forEach(session.err()::println);
+    if (!findings.isEmpty()) {
+      throw CommandFailure.jobFailed(
+          "the check found " + findings.size() + (findings.size() == 1 ? " fault" : " faults"));
+    }
+    session.note("the check found no fault");
+  }
+
+  private Outcome execute(Context context, Session session, Source source, Sizes sizes) {
+    Program program = flags.build(context, job.file);
+    if (!program.log().isEmpty()) {
+      session.err().println(program.log());
+    }
+    String text = isSpirV() ? "" : source.expand().text();
+    Kernel kernel = job.kernelOf(program);
+    Arguments arguments = job.argumentsFor(kernel, text);
+    var results = new Results(kernel, arguments, sizes, prints, saves);
+    @Nullable Object[] values = arguments.create(context, kernel);
+    Timing timing = null;
+    try (var _ = new KernelOutput(isSpirV() || text.contains("printf"), json)) {
+      Launch launch = sizes.applyTo(kernel.bind(values));
+      try (var _ = deadline(session)) {
+        launch.run();
+        context.finish();
+      }
+      if (repeat != null) {
+        timing =
+            new Timing(
+                kernel,
+                launch,
+                repeat,
+                () -> {
+                  arguments.restore(kernel, values);
+                  try (var _ = deadline(session)) {
+                    return launch.time();
+                  }
+                });
+      }
+    } catch (IllegalArgumentException e) {
+      throw CommandFailure.badInput(CommandFailure.reason(e));
+    }
+    results.save(values);
+    return new Outcome(program, results.toPrint(values), timing);
+  }
+
+  private Containment.@Nullable Deadline deadline(Session session) {
+    return timeout == null
+        ? null
+        : Containment.after(
+            Seconds.of("--timeout", timeout),
+            () ->
+                session.note(
+                    "kernel "
+                        + job.name
+                        + " did not end within the --timeout of "
+                        + timeout
+                        + " s"));
   }
 
   private boolean isSpirV() {
     return job.file.toString().toLowerCase(Locale.ROOT).endsWith(".spv");
   }
 
-  private void report(Program program, Map<String, Elements> contents, Session session) {
+  private void report(
+      Outcome outcome, @Nullable List<KernelCheck.Finding> findings, Session session) {
     if (!json) {
-      Results.print(contents, session.out());
+      Results.print(outcome.contents, session.out());
+      if (outcome.timing != null) {
+        outcome.timing.print(session.out());
+      }
       return;
     }
     session
         .out()
         .jsonLine(
             out -> {
-              out.writeStringField("origin", program.origin().name().toLowerCase(Locale.ROOT));
-              out.writeStringField("device", program.device().name());
+              out.writeStringField(
+                  "origin", outcome.program.origin().name().toLowerCase(Locale.ROOT));
+              out.writeStringField("device", outcome.program.device().name());
               out.writeObjectFieldStart("buffers");
-              Results.write(contents, out);
+              Results.write(outcome.contents, out);
               out.writeEndObject();
+              if (outcome.timing != null) {
+                outcome.timing.write(out);
+              }
+              if (findings != null) {
+                out.writeArrayFieldStart("findings");
+                for (KernelCheck.Finding finding : findings) {
+                  out.writeString(finding.report());
+                }
+                out.writeEndArray();
+              }
             });
   }
 }

@@ -9,7 +9,8 @@ final class Seconds {
 
   static Duration of(String option, double seconds) {
     if (!(seconds > 0 && seconds <= 1e9)) {
-      throw CommandFailure.badInput(option + " is " + seconds + ", but must be a positive number of seconds");
+      throw CommandFailure.badInput(
+          option + " is " + seconds + ", but must be a positive number of seconds");
     }
     return Duration.ofNanos((long) (seconds * 1e9));
   }

@@ -42,7 +42,9 @@ import picocli.CommandLine.Spec;
  * The search runs in a child process. When a candidate crashes or hangs it, this starts another,
  * which finds the trials so far in the library's journal.
  */
-@Command(name = "tune", description = "Find a kernel's fastest work-group size and compile-time parameters.")
+@Command(
+    name = "tune",
+    description = "Find a kernel's fastest work-group size and compile-time parameters.")
 final class TuneCommand implements Subcommand {
   /** A child's exit code for "start me again". */
   private static final int AGAIN = 75;
@@ -55,22 +57,38 @@ final class TuneCommand implements Subcommand {
   @Mixin BuildFlags flags = new BuildFlags();
   @Mixin DeviceOption device = new DeviceOption();
 
-  @Option(names = "--param", paramLabel = "NAME=V1,V2,...", description = "A macro and its values. The first gives the reference output. Sizes may be formulas of these.")
+  @Option(
+      names = "--param",
+      paramLabel = "NAME=V1,V2,...",
+      description =
+          "A macro and its values. The first gives the reference output. Sizes may be formulas of these.")
   List<String> params = new ArrayList<>();
 
-  @Option(names = "--where", paramLabel = "FORMULA", description = "A constraint, as in 'X * Y <= 256'.")
+  @Option(
+      names = "--where",
+      paramLabel = "FORMULA",
+      description = "A constraint, as in 'X * Y <= 256'.")
   List<String> constraints = new ArrayList<>();
 
-  @Option(names = "--budget", paramLabel = "SECONDS", description = "Start no trial after this. Default: 60.")
+  @Option(
+      names = "--budget",
+      paramLabel = "SECONDS",
+      description = "Start no trial after this. Default: 60.")
   double budget = 60;
 
   @Option(names = "--timeout", paramLabel = "SECONDS", description = "When a trial counts as hung.")
   @Nullable Double timeout;
 
-  @Option(names = "--expect", paramLabel = "NAME=VALUE", description = "What an output must hold, in place of the first values' result.")
+  @Option(
+      names = "--expect",
+      paramLabel = "NAME=VALUE",
+      description = "What an output must hold, in place of the first values' result.")
   List<String> expected = new ArrayList<>();
 
-  @Option(names = "--tolerance", paramLabel = "R", description = "The relative error allowed. Default: 1e-4.")
+  @Option(
+      names = "--tolerance",
+      paramLabel = "R",
+      description = "The relative error allowed. Default: 1e-4.")
   double tolerance = Tolerance.DEFAULT.relative();
 
   @Option(names = "--report", paramLabel = "FILE", description = "Write an HTML page with plots.")
@@ -101,7 +119,8 @@ final class TuneCommand implements Subcommand {
     } catch (IllegalStateException e) {
       session.note(CommandFailure.reason(e));
       // With no expected values, it is the reference that crashed or hangs.
-      Containment.exitNow(expected.isEmpty() ? CommandFailure.DRIVER_LOST : CommandFailure.JOB_FAILED);
+      Containment.exitNow(
+          expected.isEmpty() ? CommandFailure.DRIVER_LOST : CommandFailure.JOB_FAILED);
     }
   }
 
@@ -110,7 +129,9 @@ final class TuneCommand implements Subcommand {
     if (report != null) {
       WholeFiles.checkWritable("--report", report, job.inputs());
     }
-    List<String> command = new ArrayList<>(Objects.requireNonNull(spec).root().commandLine().getParseResult().originalArgs());
+    List<String> command =
+        new ArrayList<>(
+            Objects.requireNonNull(spec).root().commandLine().getParseResult().originalArgs());
     command.add(command.indexOf("tune") + 1, "--until=" + end);
     for (int late = 0; late < LATE_STARTS; late += System.currentTimeMillis() > end ? 1 : 0) {
       int status = Containment.runChild(session, command);
@@ -121,7 +142,8 @@ final class TuneCommand implements Subcommand {
         return;
       }
     }
-    throw CommandFailure.driverLost("the trials keep crashing, and the cache folder does not remember which");
+    throw CommandFailure.driverLost(
+        "the trials keep crashing, and the cache folder does not remember which");
   }
 
   /** The context is left to the process's end: closing it would wait for a hung kernel. */
@@ -132,7 +154,11 @@ final class TuneCommand implements Subcommand {
     TuningResult result;
     try (var progress = new TuneProgress(session);
         var _ = new KernelOutput(source.expand().text().contains("printf"), true)) {
-      result = tuning.onTrial(progress).budget(Duration.ofMillis(until - System.currentTimeMillis())).search(context);
+      result =
+          tuning
+              .onTrial(progress)
+              .budget(Duration.ofMillis(until - System.currentTimeMillis()))
+              .search(context);
     }
     if (json) {
       session.out().jsonLine(out -> TuneOutput.write(result, out));
@@ -141,7 +167,10 @@ final class TuneCommand implements Subcommand {
     }
     if (report != null) {
       try {
-        WholeFiles.write(report, TuneReport.html(job.name + " on " + context.device(), result).getBytes(StandardCharsets.UTF_8));
+        WholeFiles.write(
+            report,
+            TuneReport.html(job.name + " on " + context.device(), result)
+                .getBytes(StandardCharsets.UTF_8));
       } catch (IOException e) {
         throw CommandFailure.jobFailed("--report " + report, e);
       }
@@ -152,8 +181,12 @@ final class TuneCommand implements Subcommand {
     Map<String, List<String>> parameters = new LinkedHashMap<>();
     for (String param : params) {
       String[] parts = param.split("=", 2);
-      if (parts.length < 2 || parameters.put(parts[0], Arrays.stream(parts[1].split(",", -1)).map(String::strip).toList()) != null) {
-        throw CommandFailure.badInput("--param " + param + ": give each name once, as NAME=V1,V2,...");
+      if (parts.length < 2
+          || parameters.put(
+                  parts[0], Arrays.stream(parts[1].split(",", -1)).map(String::strip).toList())
+              != null) {
+        throw CommandFailure.badInput(
+            "--param " + param + ": give each name once, as NAME=V1,V2,...");
       }
     }
     return parameters;
@@ -166,7 +199,10 @@ final class TuneCommand implements Subcommand {
     List<String> names = new ArrayList<>(parameters.keySet());
     List<Formula> global = Formula.sizes("--global", job.global, names);
     long[] size = Formula.valuesOf(global, first);
-    Tuning tuning = Tuning.of(source, job.name, size).global(c -> Formula.valuesOf(global, c)).tolerance(new Tolerance(tolerance));
+    Tuning tuning =
+        Tuning.of(source, job.name, size)
+            .global(c -> Formula.valuesOf(global, c))
+            .tolerance(new Tolerance(tolerance));
     parameters.forEach(tuning::parameter);
     if (job.local != null) {
       List<Formula> local = Formula.sizes("--local", job.local, names);
@@ -184,26 +220,40 @@ final class TuneCommand implements Subcommand {
       var formula = new Formula("--where", constraint, names);
       tuning.where(c -> formula.valueFor(c) != 0);
     }
-    bindArguments(tuning, context, first.applyTo(source), new Sizes(Arrays.stream(size).boxed().toList(), List.of(), List.of()), names);
+    bindArguments(
+        tuning,
+        context,
+        first.applyTo(source),
+        new Sizes(Arrays.stream(size).boxed().toList(), List.of(), List.of()),
+        names);
     return tuning;
   }
 
-  private void bindArguments(Tuning tuning, Context context, Source first, Sizes sizes, List<String> names) {
+  private void bindArguments(
+      Tuning tuning, Context context, Source first, Sizes sizes, List<String> names) {
     Kernel kernel = job.kernelOf(context.buildUncached(first));
     String text = first.expand().text();
     var given = new TuneArguments(kernel, job.arguments, names);
-    @Nullable Object[] values = Arguments.parse(kernel, given.plain(), job.formats, sizes, text).create(context, kernel);
+    @Nullable Object[] values =
+        Arguments.parse(kernel, given.plain(), job.formats, sizes, text).create(context, kernel);
     tuning.argumentsFrom(configuration -> given.resolve(values, configuration));
     for (String expectation : expected) {
       // It is read as if it were that parameter's argument.
       int position = Arguments.positionOf(kernel, expectation.split("=", 2)[0]);
       List<String> replaced = new ArrayList<>(given.plain());
-      replaced.replaceAll(argument -> Arguments.positionOf(kernel, argument.split("=", 2)[0]) == position ? expectation : argument);
+      replaced.replaceAll(
+          argument ->
+              Arguments.positionOf(kernel, argument.split("=", 2)[0]) == position
+                  ? expectation
+                  : argument);
       Arguments wanted = Arguments.parse(kernel, replaced, job.formats, sizes, text);
       if (!wanted.isMemory(position) || values[position] == null) {
-        throw CommandFailure.badInput("--expect: " + kernel.parameters().get(position) + " is not a buffer or an image");
+        throw CommandFailure.badInput(
+            "--expect: " + kernel.parameters().get(position) + " is not a buffer or an image");
       }
-      tuning.expecting(Objects.requireNonNull(values[position]), wanted.read(position, wanted.create(context, kernel)).memory());
+      tuning.expecting(
+          Objects.requireNonNull(values[position]),
+          wanted.read(position, wanted.create(context, kernel)).memory());
     }
   }
 }

@@ -40,7 +40,10 @@ class WorkbenchIT {
   }
 
   private Kiln kiln(String command, Object... more) {
-    List<Object> args = new ArrayList<>(List.of(command, file, "twice", "--device", "cpu", "--global", 2, "x=[1,2,3]", "zero=0"));
+    List<Object> args =
+        new ArrayList<>(
+            List.of(
+                command, file, "twice", "--device", "cpu", "--global", 2, "x=[1,2,3]", "zero=0"));
     args.addAll(List.of(more));
     return Kiln.with(args.toArray()).env("KILN_CACHE_DIR", folder.resolve("cache"));
   }
@@ -50,13 +53,18 @@ class WorkbenchIT {
   }
 
   private List<ProcessHandle> leftOver() {
-    return ProcessHandle.allProcesses().filter(process -> process.info().commandLine().orElse("").contains(file.toString())).toList();
+    return ProcessHandle.allProcesses()
+        .filter(process -> process.info().commandLine().orElse("").contains(file.toString()))
+        .toList();
   }
 
   private void assertNothingIsLeftOrDamaged() {
     assertThat(leftOver()).isEmpty();
     assertThat(folder.toFile().list()).containsExactlyInAnyOrder("my kernels.cl", "way.h", "cache");
-    Kiln.with("cache", "verify").env("KILN_CACHE_DIR", folder.resolve("cache")).runThrough(LAUNCHER).exitedWith(0);
+    Kiln.with("cache", "verify")
+        .env("KILN_CACHE_DIR", folder.resolve("cache"))
+        .runThrough(LAUNCHER)
+        .exitedWith(0);
   }
 
   @Test
@@ -69,7 +77,8 @@ class WorkbenchIT {
 
   @Test
   void aHangEndsAtTheTimeout() {
-    assertThat(run("run", "-D", "WAY=2", "--timeout", "0.5").exitedWith(3).err()).contains("twice", "0.5 s");
+    assertThat(run("run", "-D", "WAY=2", "--timeout", "0.5").exitedWith(3).err())
+        .contains("twice", "0.5 s");
     assertNothingIsLeftOrDamaged();
     run("run", "--timeout", 120).exitedWith(0);
   }
@@ -82,7 +91,9 @@ class WorkbenchIT {
   @Test
   void killingTheLauncherEndsItsJvm() throws Exception {
     Process launcher = kiln("run", "-D", "WAY=2").startThrough(LAUNCHER);
-    while (launcher.descendants().noneMatch(child -> child.info().command().orElse("").endsWith("java"))) {
+    while (launcher.isAlive() && launcher
+        .descendants()
+        .noneMatch(child -> child.info().command().orElse("").endsWith("java"))) {
       Thread.sleep(20);
     }
     launcher.destroyForcibly().waitFor();
@@ -96,19 +107,29 @@ class WorkbenchIT {
   void checkingNamesTheLine() {
     Kiln.Result result = run("run", "-D", "WAY=1", "--check").exitedWith(1);
     assertThat(result.err()).contains(file + ":4:", "Invalid write", "x[i + ((size_t)1 << 44)]");
-    assertThat(run("run", "--check", "--print", "x", "--json").exitedWith(0).out()).contains("[2,4,3]", "\"findings\":[]");
-    assertThat(kiln("run", "--check").env("KILN_OCLGRIND", "/none").runThrough(LAUNCHER).exitedWith(1).err()).contains("apt install oclgrind");
+    assertThat(run("run", "--check", "--print", "x", "--json").exitedWith(0).out())
+        .contains("[2,4,3]", "\"findings\":[]");
+    assertThat(
+            kiln("run", "--check")
+                .env("KILN_OCLGRIND", "/none")
+                .runThrough(LAUNCHER)
+                .exitedWith(1)
+                .err())
+        .contains("apt install oclgrind");
   }
 
   @Test
   void repeatingTimesTheKernelAndReportsOneRunsResults() {
-    assertThat(run("run", "--repeat", 5, "--print", "x", "--json").exitedWith(0).out()).contains("[2,4,3]", "\"runs\":5", "\"median\":", "\"privateMemory\":");
+    assertThat(run("run", "--repeat", 5, "--print", "x", "--json").exitedWith(0).out())
+        .contains("[2,4,3]", "\"runs\":5", "\"median\":", "\"privateMemory\":");
     assertThat(run("run", "--repeat", 0).exitedWith(2).err()).contains("--repeat");
   }
 
   @Test
   void watchingFollowsAHeaderThroughACrashAndAMissingFile() throws Exception {
-    Process watcher = kiln("run", "--watch", "--print", "x", "--json").startThrough("sh", "-c", "exec \"$0\" \"$@\" 2>&1", LAUNCHER);
+    Process watcher =
+        kiln("run", "--watch", "--print", "x", "--json")
+            .startThrough("sh", "-c", "exec \"$0\" \"$@\" 2>&1", LAUNCHER);
     try (BufferedReader output = watcher.inputReader()) {
       assertThat(untilWaiting(output)).contains("[2,4,3]");
       Files.writeString(folder.resolve("way.h"), "#define WAY 1\n");
@@ -123,27 +144,57 @@ class WorkbenchIT {
   }
 
   private static String untilWaiting(BufferedReader output) {
-    return String.join("\n", output.lines().takeWhile(line -> !line.contains("waiting for a change")).toList());
+    return String.join(
+        "\n", output.lines().takeWhile(line -> !line.contains("waiting for a change")).toList());
   }
 
   @Test
   void tuningRecordsAndSkipsEveryKindOfBadCandidate() throws IOException {
     Path report = folder.resolve("report.html");
-    String json = run("tune", "--local", 1, "--param", "WAY=0,1,2,3,4,</td>", "--timeout", 15, "--budget", 250, "--json", "--report", report).exitedWith(0).out();
+    String json =
+        run(
+                "tune",
+                "--local",
+                1,
+                "--param",
+                "WAY=0,1,2,3,4,</td>",
+                "--timeout",
+                15,
+                "--budget",
+                250,
+                "--json",
+                "--report",
+                report)
+            .exitedWith(0)
+            .out();
     assertThat(json.lines()).hasSize(1);
-    assertThat(json).containsPattern("^\\{\"best\":\\{\"WAY\":[04]}")
-        .contains("{\"WAY\":0},\"status\":\"ok\"", "{\"WAY\":1},\"status\":\"failed\"", "{\"WAY\":2},\"status\":\"timeout\"",
-            "{\"WAY\":3},\"status\":\"wrong\"", "{\"WAY\":4},\"status\":\"ok\"", "{\"WAY\":\"</td>\"},\"status\":\"failed\"");
-    assertThat(Files.readString(report)).contains("<svg", "&lt;/td&gt;", "it crashed the process").doesNotContain("</td>", "http");
+    assertThat(json)
+        .containsPattern("^\\{\"best\":\\{\"WAY\":[04]}")
+        .contains(
+            "{\"WAY\":0},\"status\":\"ok\"",
+            "{\"WAY\":1},\"status\":\"failed\"",
+            "{\"WAY\":2},\"status\":\"timeout\"",
+            "{\"WAY\":3},\"status\":\"wrong\"",
+            "{\"WAY\":4},\"status\":\"ok\"",
+            "{\"WAY\":\"</td>\"},\"status\":\"failed\"");
+    assertThat(Files.readString(report))
+        .contains("<svg", "&lt;/td&gt;", "it crashed the process")
+        .doesNotContain("</td>", "http");
     Files.delete(report);
     assertNothingIsLeftOrDamaged();
   }
 
   @Test
   void tuningStopsIfTheReferenceCrashesUnlessOneIsGiven() {
-    assertThat(run("tune", "--local", 1, "--param", "WAY=1,0").exitedWith(3).err()).contains("WAY=1", "reference");
-    assertThat(run("tune", "--local", 1, "--param", "WAY=0,3", "--expect", "x=[3,6,3]").exitedWith(0).out()).endsWith("best: WAY=3\n");
-    assertThat(run("tune", "--param", "WAY=0", "--where", "WHAT > 1").exitedWith(2).err()).contains("'WHAT'");
+    assertThat(run("tune", "--local", 1, "--param", "WAY=1,0").exitedWith(3).err())
+        .contains("WAY=1", "reference");
+    assertThat(
+            run("tune", "--local", 1, "--param", "WAY=0,3", "--expect", "x=[3,6,3]")
+                .exitedWith(0)
+                .out())
+        .endsWith("best: WAY=3\n");
+    assertThat(run("tune", "--param", "WAY=0", "--where", "WHAT > 1").exitedWith(2).err())
+        .contains("'WHAT'");
   }
 
   @Test
@@ -152,7 +203,8 @@ class WorkbenchIT {
     Process first = kiln("tune", search).startThrough(LAUNCHER);
     String firstTrial;
     try (BufferedReader progress = first.errorReader()) {
-      firstTrial = progress.lines().filter(line -> line.contains("trial 1 of 3")).findFirst().orElseThrow();
+      firstTrial =
+          progress.lines().filter(line -> line.contains("trial 1 of 3")).findFirst().orElseThrow();
       first.destroy();
       assertThat(first.waitFor(1, TimeUnit.MINUTES)).isTrue();
     }
@@ -166,14 +218,36 @@ class WorkbenchIT {
 
   @Test
   void sizesAndLocalMemoryMayBeFormulas() throws IOException {
-    Files.writeString(file, """
+    Files.writeString(
+        file,
+        """
         kernel void twice(global int* x, local int* room) {
           for (int i = 0; i < EACH; i++) room[get_local_id(0) * EACH + i] = x[get_global_id(0) * EACH + i];
           for (int i = 0; i < EACH; i++) x[get_global_id(0) * EACH + i] += room[get_local_id(0) * EACH + i];
         }""");
-    String out = Kiln.with("tune", file, "twice", "--device", "cpu", "--param", "EACH=1,2,4", "--param", "GROUP=2,4", "--global", "16/EACH",
-            "--local", "GROUP", "--where", "EACH*GROUP != 8", "x=random:16", "room=local:EACH*GROUP")
-        .env("KILN_CACHE_DIR", folder.resolve("cache")).runThrough(LAUNCHER).exitedWith(0).out();
+    String out =
+        Kiln.with(
+                "tune",
+                file,
+                "twice",
+                "--device",
+                "cpu",
+                "--param",
+                "EACH=1,2,4",
+                "--param",
+                "GROUP=2,4",
+                "--global",
+                "16/EACH",
+                "--local",
+                "GROUP",
+                "--where",
+                "EACH*GROUP != 8",
+                "x=random:16",
+                "room=local:EACH*GROUP")
+            .env("KILN_CACHE_DIR", folder.resolve("cache"))
+            .runThrough(LAUNCHER)
+            .exitedWith(0)
+            .out();
     assertThat(out).contains("4 of 4 configurations tried, 0 rejected");
   }
 }

@@ -13,8 +13,8 @@ import java.util.concurrent.locks.LockSupport;
 
 /**
  * Keeps a kernel that crashes or hangs from taking more than one process with it. The process that
- * runs kernels has a supervisor, which is the launcher's shell or another {@code kiln}; the variable
- * {@code KILN_PARENT} names it.
+ * runs kernels has a supervisor, which is the launcher's shell or another {@code kiln}; the
+ * variable {@code KILN_PARENT} names it.
  */
 public final class Containment {
   private static final String PARENT = "KILN_PARENT";
@@ -28,18 +28,23 @@ public final class Containment {
     if (parent == null || parent.isEmpty()) {
       return;
     }
-    Thread.ofPlatform().daemon().name("kiln-parent").start(() -> {
-      do {
-        LockSupport.parkNanos(PARENT_POLL_NANOS);
-      } while (isAncestor(parent, ProcessHandle.current()));
-      exitNow(CommandFailure.JOB_FAILED);
-    });
+    Thread.ofPlatform()
+        .daemon()
+        .name("kiln-parent")
+        .start(
+            () -> {
+              do {
+                LockSupport.parkNanos(PARENT_POLL_NANOS);
+              } while (isAncestor(parent, ProcessHandle.current()));
+              exitNow(CommandFailure.JOB_FAILED);
+            });
   }
 
   // On Windows, the launcher's shell stands between a child and the kiln that started it.
   private static boolean isAncestor(String pid, ProcessHandle of) {
     Optional<ProcessHandle> parent = of.parent();
-    return parent.isPresent() && (Long.toString(parent.get().pid()).equals(pid) || isAncestor(pid, parent.get()));
+    return parent.isPresent()
+        && (Long.toString(parent.get().pid()).equals(pid) || isAncestor(pid, parent.get()));
   }
 
   /** Ends the process without the drivers' exit handlers, which may wait for a hung kernel. */
@@ -53,18 +58,23 @@ public final class Containment {
 
   /** Unless the result is closed in time, runs {@code lastWords} and ends the process. */
   public static Deadline after(Duration limit, Runnable lastWords) {
-    Thread timer = Thread.ofPlatform().daemon().name("kiln-timeout").start(() -> {
-      try {
-        Thread.sleep(limit);
-      } catch (InterruptedException inTime) {
-        return;
-      }
-      try {
-        lastWords.run();
-      } finally {
-        exitNow(CommandFailure.DRIVER_LOST);
-      }
-    });
+    Thread timer =
+        Thread.ofPlatform()
+            .daemon()
+            .name("kiln-timeout")
+            .start(
+                () -> {
+                  try {
+                    Thread.sleep(limit);
+                  } catch (InterruptedException inTime) {
+                    return;
+                  }
+                  try {
+                    lastWords.run();
+                  } finally {
+                    exitNow(CommandFailure.DRIVER_LOST);
+                  }
+                });
     return timer::interrupt;
   }
 
@@ -78,12 +88,15 @@ public final class Containment {
   public static Optional<String> crashOf(int status) {
     boolean fault = status < 0 || List.of(132, 133, 134, 135, 136, 138, 139).contains(status);
     return fault
-        ? Optional.of("the kernel or its driver crashed. On a CPU driver the usual cause is an access out of bounds,"
-            + " or large private arrays in a large work-group; kiln run --check finds the line of the former")
+        ? Optional.of(
+            "the kernel or its driver crashed. On a CPU driver the usual cause is an access out of bounds,"
+                + " or large private arrays in a large work-group; kiln run --check finds the line of the former")
         : Optional.empty();
   }
 
-  /** Runs {@code kiln} in a process of its own, with this session's output, and returns its status. */
+  /**
+   * Runs {@code kiln} in a process of its own, with this session's output, and returns its status.
+   */
   public static int runChild(Session session, List<String> arguments) {
     List<String> command = new ArrayList<>(kiln());
     command.addAll(arguments);
@@ -96,7 +109,8 @@ public final class Containment {
       Process child = builder.start();
       try (var lines = child.inputReader(StandardCharsets.UTF_8)) {
         child.getOutputStream().close();
-        Thread errors = Thread.ofPlatform().daemon().start(() -> copy(child.getErrorStream(), session.err()));
+        Thread errors =
+            Thread.ofPlatform().daemon().start(() -> copy(child.getErrorStream(), session.err()));
         lines.lines().forEach(session.out()::line);
         session.out().flush();
         errors.join();
@@ -121,7 +135,12 @@ public final class Containment {
     String launcher = System.getProperty("kiln.launcher");
     return launcher != null
         ? List.of(launcher)
-        : List.of(Path.of(System.getProperty("java.home"), "bin", "java").toString(), "--enable-native-access=ALL-UNNAMED",
-            "-XX:+SuppressFatalErrorMessage", "-cp", System.getProperty("java.class.path"), "dev.kiln.cli.Main");
+        : List.of(
+            Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+            "--enable-native-access=ALL-UNNAMED",
+            "-XX:+SuppressFatalErrorMessage",
+            "-cp",
+            System.getProperty("java.class.path"),
+            "dev.kiln.cli.Main");
   }
 }

@@ -1,5 +1,6 @@
 package dev.kiln.cli.run;
 
+import dev.kiln.Access;
 import dev.kiln.Context;
 import dev.kiln.Kernel;
 import dev.kiln.Parameter;
@@ -102,6 +103,15 @@ public final class Arguments {
       }
     }
     return values;
+  }
+
+  /** Puts the first contents back into those values from {@link #create} that the kernel writes. */
+  public void restore(Kernel kernel, @Nullable Object[] values) {
+    for (int i = 0; i < values.length; i++) {
+      if (isMemory(i) && kernel.parameters().get(i).access() != Access.READ) {
+        memory(i).restore(Objects.requireNonNull(values[i]));
+      }
+    }
   }
 
   /** Whether the argument at a position is a buffer or an image. */

@@ -50,6 +50,17 @@ sealed interface Input {
       return created;
     }
 
+    /** Puts the first contents back into an argument that {@link #create} returned. */
+    void restore(Object created) {
+      if (created instanceof Image<?> pixels) {
+        pixels.write(contents != null ? contents : Elements.zeros(type, shape).memory());
+      } else if (contents != null) {
+        ((Buffer<?>) created).write(contents);
+      } else {
+        ((Buffer<?>) created).as(Type.UCHAR).fill(0);
+      }
+    }
+
     /** What is now in an argument that {@link #create} returned. */
     Elements read(Object created) {
       Elements elements = Elements.zeros(type, shape);

@@ -1,15 +1,8 @@
 package dev.kiln.cli.run;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
 import dev.kiln.cli.io.CLibrary;
 import dev.kiln.cli.io.CommandFailure;
 import java.io.IOException;
-import java.lang.foreign.FunctionDescriptor;
-import java.lang.foreign.Linker;
-import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 
 /**
  * Steers what kernels print. Drivers write it to the process's standard output themselves, so only

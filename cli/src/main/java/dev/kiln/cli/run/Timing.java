@@ -5,8 +5,10 @@ import dev.kiln.Kernel;
 import dev.kiln.Launch;
 import dev.kiln.cli.io.Output;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.function.Supplier;
 
 /** The device's times for repeated runs of a kernel, and the memory that it needs. */
 public final class Timing {
@@ -14,12 +16,11 @@ public final class Timing {
   private final long localMemory;
   private final long privateMemory;
 
-  /** Times {@code runs} runs, calling {@code restore} before each. */
-  public Timing(Kernel kernel, Launch launch, int runs, Runnable restore) {
+  /** Takes the time of {@code runs} calls of {@code run}, which times the launch. */
+  public Timing(Kernel kernel, Launch launch, int runs, Supplier<Duration> run) {
     millis = new double[runs];
     for (int i = 0; i < runs; i++) {
-      restore.run();
-      millis[i] = launch.time().toNanos() / 1e6;
+      millis[i] = run.get().toNanos() / 1e6;
     }
     Arrays.sort(millis);
     localMemory = launch.localMemory();
@@ -34,9 +35,22 @@ public final class Timing {
 
   /** Two lines for people. */
   public void print(Output out) {
-    out.line(String.format(Locale.ROOT, "time: median %.4f ms, middle half %.4f to %.4f, all %d runs %.4f to %.4f",
-        percentile(0.5), percentile(0.25), percentile(0.75), millis.length, percentile(0), percentile(1)));
-    out.line("memory: " + localMemory + " bytes local for each work-group, " + privateMemory + " private for each work-item");
+    out.line(
+        String.format(
+            Locale.ROOT,
+            "time: median %.4f ms, middle half %.4f to %.4f, all %d runs %.4f to %.4f",
+            percentile(0.5),
+            percentile(0.25),
+            percentile(0.75),
+            millis.length,
+            percentile(0),
+            percentile(1)));
+    out.line(
+        "memory: "
+            + localMemory
+            + " bytes local for each work-group, "
+            + privateMemory
+            + " private for each work-item");
   }
 
   /** The same as fields of a JSON object. */

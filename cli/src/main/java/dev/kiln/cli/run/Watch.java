@@ -23,7 +23,9 @@ public final class Watch {
         session.note("waiting for a change to " + file + " or what it includes");
         String ran = seen;
         // Editors save in steps, so a change counts once it has lasted from one look to the next.
-        for (String before = seen; seen.equals(ran) || !seen.equals(before); seen = state(file, source)) {
+        for (String before = seen;
+            seen.equals(ran) || !seen.equals(before);
+            seen = state(file, source)) {
           before = seen;
           Thread.sleep(POLL);
         }

@@ -17,7 +17,13 @@ public final class Formula {
 
   /** From the loosest to the tightest. */
   private static final List<List<String>> OPERATORS =
-      List.of(List.of("||"), List.of("&&"), List.of("==", "!="), List.of("<", "<=", ">", ">="), List.of("+", "-"), List.of("*", "/", "%"));
+      List.of(
+          List.of("||"),
+          List.of("&&"),
+          List.of("==", "!="),
+          List.of("<", "<=", ">", ">="),
+          List.of("+", "-"),
+          List.of("*", "/", "%"));
 
   private static final int MAX_DEPTH = 50;
 
@@ -28,10 +34,13 @@ public final class Formula {
   private int next;
   private int depth;
 
-  /** Parses {@code text}, which may use these parameters; errors blame the option {@code origin}. */
+  /**
+   * Parses {@code text}, which may use these parameters; errors blame the option {@code origin}.
+   */
   public Formula(String origin, String text, Collection<String> names) {
     if (text.length() > MAX_LENGTH) {
-      throw CommandFailure.badInput(origin + ": " + text.length() + " characters pass the limit of " + MAX_LENGTH);
+      throw CommandFailure.badInput(
+          origin + ": " + text.length() + " characters pass the limit of " + MAX_LENGTH);
     }
     this.origin = origin + " " + text;
     this.names = names;
@@ -79,7 +88,8 @@ public final class Formula {
     return left;
   }
 
-  private static ToLongFunction<Configuration> combine(String operator, ToLongFunction<Configuration> left, ToLongFunction<Configuration> right) {
+  private static ToLongFunction<Configuration> combine(
+      String operator, ToLongFunction<Configuration> left, ToLongFunction<Configuration> right) {
     return switch (operator) {
       case "||" -> c -> left.applyAsLong(c) != 0 || right.applyAsLong(c) != 0 ? 1 : 0;
       case "&&" -> c -> left.applyAsLong(c) != 0 && right.applyAsLong(c) != 0 ? 1 : 0;

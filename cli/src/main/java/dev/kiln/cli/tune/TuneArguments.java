@@ -24,7 +24,9 @@ public final class TuneArguments {
       int equals = argument.indexOf('=');
       if (argument.startsWith(LOCAL, equals)) {
         String name = argument.substring(0, equals);
-        localLengths.put(Arguments.positionOf(kernel, name), new Formula(name, argument.substring(equals + LOCAL.length()), parameters));
+        localLengths.put(
+            Arguments.positionOf(kernel, name),
+            new Formula(name, argument.substring(equals + LOCAL.length()), parameters));
         plain.add(name + LOCAL + 1);
       } else {
         plain.add(argument);
@@ -40,11 +42,12 @@ public final class TuneArguments {
   /** The values made from {@link #plain}, with each formula worked out. */
   public @Nullable Object[] resolve(@Nullable Object[] values, Configuration configuration) {
     @Nullable Object[] resolved = values.clone();
-    localLengths.forEach((position, length) -> {
-      if (values[position] instanceof Local local) {
-        resolved[position] = new Local(local.type(), length.valueFor(configuration));
-      }
-    });
+    localLengths.forEach(
+        (position, length) -> {
+          if (values[position] instanceof Local local) {
+            resolved[position] = new Local(local.type(), length.valueFor(configuration));
+          }
+        });
     return resolved;
   }
 }

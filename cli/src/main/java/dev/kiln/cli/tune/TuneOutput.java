@@ -19,9 +19,15 @@ public final class TuneOutput {
 
   /** The fastest trials, those that were rejected, and the winner. */
   public static void print(TuningResult result, Output out) {
-    timed(result).stream().limit(SHOWN).forEach(trial -> out.line("%12s  %s".formatted(time(trial), trial.configuration())));
-    rejected(result).stream().limit(SHOWN)
-        .forEach(trial -> out.line("%12s  %s: %s".formatted(status(trial), trial.configuration(), reason(trial))));
+    timed(result).stream()
+        .limit(SHOWN)
+        .forEach(trial -> out.line("%12s  %s".formatted(time(trial), trial.configuration())));
+    rejected(result).stream()
+        .limit(SHOWN)
+        .forEach(
+            trial ->
+                out.line(
+                    "%12s  %s: %s".formatted(status(trial), trial.configuration(), reason(trial))));
     out.line(summary(result));
     out.line("best: " + result.best().configuration());
   }
@@ -44,7 +50,8 @@ public final class TuneOutput {
     json.writeEndArray();
   }
 
-  private static void write(String field, Configuration configuration, JsonGenerator json) throws IOException {
+  private static void write(String field, Configuration configuration, JsonGenerator json)
+      throws IOException {
     json.writeObjectFieldStart(field);
     for (Map.Entry<String, String> entry : configuration.values().entrySet()) {
       if (entry.getValue().matches("0|-?[1-9]\\d{0,17}")) {
@@ -57,7 +64,10 @@ public final class TuneOutput {
   }
 
   static List<Trial> timed(TuningResult result) {
-    return result.trials().stream().filter(trial -> trial.status() == Trial.Status.OK).sorted(Comparator.comparing(Trial::time)).toList();
+    return result.trials().stream()
+        .filter(trial -> trial.status() == Trial.Status.OK)
+        .sorted(Comparator.comparing(Trial::time))
+        .toList();
   }
 
   static List<Trial> rejected(TuningResult result) {
@@ -66,8 +76,15 @@ public final class TuneOutput {
 
   static String summary(TuningResult result) {
     Trial first = result.trials().getFirst();
-    String gain = first.status() != Trial.Status.OK ? "" : String.format(Locale.ROOT, "; the best is %.2fx as fast as the first", millis(first) / millis(result.best()));
-    return "%d of %d configurations tried, %d rejected%s".formatted(result.trials().size(), result.configurations(), rejected(result).size(), gain);
+    String gain =
+        first.status() != Trial.Status.OK
+            ? ""
+            : String.format(
+                Locale.ROOT,
+                "; the best is %.2fx as fast as the first",
+                millis(first) / millis(result.best()));
+    return "%d of %d configurations tried, %d rejected%s"
+        .formatted(result.trials().size(), result.configurations(), rejected(result).size(), gain);
   }
 
   /** The first lines of the detail, which for a build are the file's name and the first error. */

@@ -22,9 +22,15 @@ public final class TuneProgress implements BiConsumer<Trial, Long>, AutoCloseabl
   public void accept(Trial trial, Long configurations) {
     bar = bar != null ? bar : new Progress(session, "trials", configurations);
     bar.stepTo(++done);
-    if (trial.status() == Trial.Status.OK && (best == null || trial.time().compareTo(best.time()) < 0)) {
+    if (trial.status() == Trial.Status.OK
+        && (best == null || trial.time().compareTo(best.time()) < 0)) {
       best = trial;
-      bar.above(() -> session.note("trial %d of %d, best so far: %s  %s".formatted(done, configurations, TuneOutput.time(trial), trial.configuration())));
+      bar.above(
+          () ->
+              session.note(
+                  "trial %d of %d, best so far: %s  %s"
+                      .formatted(
+                          done, configurations, TuneOutput.time(trial), trial.configuration())));
     }
   }
 

@@ -49,10 +49,18 @@ public final class TuneReport {
   }
 
   private void write(String title) {
-    add("<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\"><title>%s</title><style>", title);
+    add(
+        "<!DOCTYPE html>\n<html lang=\"en\"><meta charset=\"utf-8\"><meta name=\"viewport\" content=\"width=device-width\"><title>%s</title><style>",
+        title);
     page.append(STYLE);
-    add("</style><h1>%s</h1><p>Best: <strong>%s</strong> at %s. %s.</p>", title, result.best().configuration(), TuneOutput.time(result.best()), TuneOutput.summary(result));
-    add("<p>Each dot is a trial, in milliseconds on a logarithmic scale. The line joins the fastest for each value.</p><main>");
+    add(
+        "</style><h1>%s</h1><p>Best: <strong>%s</strong> at %s. %s.</p>",
+        title,
+        result.best().configuration(),
+        TuneOutput.time(result.best()),
+        TuneOutput.summary(result));
+    add(
+        "<p>Each dot is a trial, in milliseconds on a logarithmic scale. The line joins the fastest for each value.</p><main>");
     result.best().configuration().values().keySet().forEach(this::plot);
     add("</main>");
     table("Fastest", timed.subList(0, Math.min(ROWS, timed.size())));
@@ -62,26 +70,48 @@ public final class TuneReport {
 
   private void plot(String parameter) {
     // Ordering by length first puts numbers in their own order.
-    List<String> values = result.trials().stream().map(trial -> trial.configuration().text(parameter)).distinct()
-        .sorted(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder())).toList();
+    List<String> values =
+        result.trials().stream()
+            .map(trial -> trial.configuration().text(parameter))
+            .distinct()
+            .sorted(
+                Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()))
+            .toList();
     double column = (double) (WIDTH - LEFT) / values.size();
-    add("<figure><figcaption>%s</figcaption><svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"Time against %s\">", parameter, WIDTH, HEIGHT, parameter);
+    add(
+        "<figure><figcaption>%s</figcaption><svg viewBox=\"0 0 %d %d\" role=\"img\" aria-label=\"Time against %s\">",
+        parameter, WIDTH, HEIGHT, parameter);
     axis();
     List<String> line = new ArrayList<>();
     for (int i = 0; i < values.size(); i++) {
       String value = values.get(i);
       double middle = LEFT + (i + 0.5) * column;
-      add("<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%s</text>", middle, HEIGHT - (values.size() > 12 && i % 2 == 1 ? 1 : 11), value);
-      List<Trial> trials = timed.stream().filter(trial -> trial.configuration().text(parameter).equals(value)).toList();
+      add(
+          "<text x=\"%.1f\" y=\"%d\" text-anchor=\"middle\">%s</text>",
+          middle, HEIGHT - (values.size() > 12 && i % 2 == 1 ? 1 : 11), value);
+      List<Trial> trials =
+          timed.stream()
+              .filter(trial -> trial.configuration().text(parameter).equals(value))
+              .toList();
       for (int t = trials.size() - 1; t >= 0; t--) {
         Trial trial = trials.get(t);
-        double spread = ((t * 0.618 + 0.5) % 1 - 0.5) * Math.min(36, 0.6 * column); // Even, with the fastest in the middle.
+        double spread =
+            ((t * 0.618 + 0.5) % 1 - 0.5)
+                * Math.min(36, 0.6 * column); // Even, with the fastest in the middle.
         boolean best = trial.equals(result.best());
-        add("<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%d\" class=\"%s\"><title>%s: %s</title></circle>",
-            middle + spread, y(TuneOutput.millis(trial)), best ? 5 : 3, best ? "best" : "", TuneOutput.time(trial), trial.configuration());
+        add(
+            "<circle cx=\"%.1f\" cy=\"%.1f\" r=\"%d\" class=\"%s\"><title>%s: %s</title></circle>",
+            middle + spread,
+            y(TuneOutput.millis(trial)),
+            best ? 5 : 3,
+            best ? "best" : "",
+            TuneOutput.time(trial),
+            trial.configuration());
       }
       if (!trials.isEmpty()) {
-        line.add(String.format(Locale.ROOT, "%.1f,%.1f", middle, y(TuneOutput.millis(trials.getFirst()))));
+        line.add(
+            String.format(
+                Locale.ROOT, "%.1f,%.1f", middle, y(TuneOutput.millis(trials.getFirst()))));
       }
     }
     add("<polyline points=\"%s\"/></svg></figure>", String.join(" ", line));
@@ -94,7 +124,9 @@ public final class TuneReport {
         BigDecimal tick = BigDecimal.valueOf(step).scaleByPowerOfTen(power);
         if (tick.doubleValue() >= lowest && tick.doubleValue() <= highest) {
           double y = y(tick.doubleValue());
-          add("<line x1=\"%d\" x2=\"%d\" y1=\"%.1f\" y2=\"%.1f\"/><text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%s</text>", LEFT, WIDTH, y, y, LEFT - 6, y + 4, tick.toPlainString());
+          add(
+              "<line x1=\"%d\" x2=\"%d\" y1=\"%.1f\" y2=\"%.1f\"/><text x=\"%d\" y=\"%.1f\" text-anchor=\"end\">%s</text>",
+              LEFT, WIDTH, y, y, LEFT - 6, y + 4, tick.toPlainString());
         }
       }
     }
@@ -114,7 +146,11 @@ public final class TuneReport {
     for (Trial trial : trials) {
       add("<tr>");
       trial.configuration().values().values().forEach(value -> add("<td>%s", value));
-      add("<td>%s", trial.status() == Trial.Status.OK ? TuneOutput.time(trial) : TuneOutput.status(trial) + ": " + TuneOutput.reason(trial));
+      add(
+          "<td>%s",
+          trial.status() == Trial.Status.OK
+              ? TuneOutput.time(trial)
+              : TuneOutput.status(trial) + ": " + TuneOutput.reason(trial));
     }
     add("</table>");
   }
@@ -124,7 +160,15 @@ public final class TuneReport {
   private void add(String markup, Object... values) {
     Object[] safe = values.clone();
     for (int i = 0; i < safe.length; i++) {
-      safe[i] = safe[i] instanceof Number ? safe[i] : safe[i].toString().replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\"", "&quot;");
+      safe[i] =
+          safe[i] instanceof Number
+              ? safe[i]
+              : safe[i]
+                  .toString()
+                  .replace("&", "&amp;")
+                  .replace("<", "&lt;")
+                  .replace(">", "&gt;")
+                  .replace("\"", "&quot;");
     }
     page.append(String.format(Locale.ROOT, markup, safe)).append('\n');
   }
