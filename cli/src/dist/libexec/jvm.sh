@@ -90,7 +90,7 @@ supervise() {
   ulimit -c 0
   set -- -XX:+SuppressFatalErrorMessage "$@"
   # Where kiln itself is the supervisor, or is about to become one, the shell is not needed.
-  [ -z "${KILN_PARENT-}" ] && [ "$command" != tune ] || exec_java "$@"
+  if [ -n "${KILN_PARENT-}" ] || [ "$command" = tune ]; then exec_java "$@"; fi
   status=0
   # The shell's own word on the crash goes nowhere.
   { (export KILN_PARENT=$$ && exec_java "$@" 2>&3 3>&-) || status=$?; } 3>&2 2>/dev/null

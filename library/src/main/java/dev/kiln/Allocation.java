@@ -3,9 +3,7 @@ package dev.kiln;
 import dev.kiln.internal.cl.Cl;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,8 +41,7 @@ final class Allocation {
   /** Threads that are copying to or from the memory; closing waits for them. */
   int visitors;
 
-  /** The slices that have a {@code cl_mem} of their own, made when a kernel first took them. */
-  final Set<Buffer<?>> subBuffers = new HashSet<>();
+  final SubBuffers subBuffers = new SubBuffers();
 
   Allocation(long handle, long capacity) {
     this.handle = handle;

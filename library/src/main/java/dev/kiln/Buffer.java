@@ -1,10 +1,5 @@
 package dev.kiln;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-
-import dev.kiln.internal.cl.Call;
-import dev.kiln.internal.cl.Cl;
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
@@ -226,8 +221,9 @@ public final class Buffer<A> implements AutoCloseable {
         }
       } else if (whole != this) {
         closed = true;
-        releaseSubBuffer();
-        allocation.subBuffers.remove(this);
+        if (subBuffer != 0 && !whole.closed) {
+          allocation.subBuffers.letGo(byteOffset, byteSize(), scheduler().lastUses(allocation));
+        }
       }
     }
   }
@@ -273,20 +269,8 @@ public final class Buffer<A> implements AutoCloseable {
 
   private void free() {
     synchronized (scheduler()) {
-      releaseSlices();
+      allocation.subBuffers.letAllGo(scheduler().lastUses(allocation));
       context.workspace.pool.give(allocation);
-    }
-  }
-
-  void releaseSlices() {
-    allocation.subBuffers.forEach(Buffer::releaseSubBuffer);
-    allocation.subBuffers.clear();
-  }
-
-  private void releaseSubBuffer() {
-    if (subBuffer != 0) {
-      context.device().release(Call.RELEASE_MEM_OBJECT, subBuffer);
-      subBuffer = 0;
     }
   }
 
@@ -341,19 +325,7 @@ public final class Buffer<A> implements AutoCloseable {
       return allocation.handle;
     }
     if (subBuffer == 0) {
-      try (Arena arena = Arena.ofConfined()) {
-        long region = arena.allocateFrom(JAVA_LONG, byteOffset, byteSize()).address();
-        subBuffer =
-            context
-                .device()
-                .create(
-                    Call.CREATE_SUB_BUFFER,
-                    allocation.handle,
-                    allocation.access,
-                    Cl.BUFFER_CREATE_TYPE_REGION,
-                    region);
-      }
-      allocation.subBuffers.add(this);
+      subBuffer = allocation.subBuffers.hold(context.device(), allocation, byteOffset, byteSize());
     }
     return subBuffer;
   }

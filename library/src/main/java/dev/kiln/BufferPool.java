@@ -127,6 +127,11 @@ final class BufferPool {
   /** Frees memory that must not be reused. */
   void destroy(Allocation allocation) {
     liveBytes -= allocation.capacity;
+    release(allocation);
+  }
+
+  private void release(Allocation allocation) {
+    allocation.subBuffers.release(context.device());
     context.device().release(Call.RELEASE_MEM_OBJECT, allocation.handle);
   }
 
@@ -135,7 +140,7 @@ final class BufferPool {
     while (!idle.isEmpty() && (idleBytes > bytes || idle.size() > MAX_IDLE)) {
       Allocation oldest = idle.removeFirst();
       idleBytes -= oldest.capacity;
-      context.device().release(Call.RELEASE_MEM_OBJECT, oldest.handle);
+      release(oldest);
     }
   }
 }

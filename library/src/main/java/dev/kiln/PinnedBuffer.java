@@ -112,7 +112,6 @@ public final class PinnedBuffer<A> implements AutoCloseable {
   private void free() {
     arena.close(); // Throws while I/O is using the memory, which must then stay.
     synchronized (workspace.scheduler) {
-      buffer.releaseSlices();
       workspace.pool.destroy(buffer.allocation);
     }
     host.release();

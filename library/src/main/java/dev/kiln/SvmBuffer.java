@@ -111,7 +111,6 @@ public final class SvmBuffer<A> implements AutoCloseable {
     Workspace workspace = buffer.context.workspace;
     synchronized (workspace.scheduler) {
       workspace.svmBuffers.remove(buffer);
-      buffer.releaseSlices();
       workspace.pool.destroy(buffer.allocation);
     }
     long handle = workspace.driverContext.handle();

@@ -191,6 +191,26 @@ class LaunchTest {
   }
 
   @Test
+  void manyShortLivedSlicesLeaveFewHandlesBehind() {
+    FaultyDevice counted = FaultyDevice.around(Drivers.device());
+    int step = counted.device().capabilities().baseAlignment() / Integer.BYTES;
+    try (var own = Context.open(counted.device())) {
+      Buffer<int[]> cells = own.allocate(Type.INT, 60L * step);
+      for (int i = 0; i < 120; i++) {
+        try (Buffer<int[]> slice = cells.slice((long) i % 60 * step, 1)) {
+          own.build(PLAIN).kernel("visit").bind(slice, 0, 0).over(1).run();
+        }
+        own.finish();
+      }
+      assertThat(cells.toArray())
+          .isEqualTo(IntStream.range(0, 60 * step).map(i -> i % step == 0 ? 2 : 0).toArray());
+      assertThat(counted.driver().held().get("MEM_OBJECT")).isLessThan(25);
+    }
+    counted.forget();
+    assertThat(counted.driver().held()).doesNotContainKey("MEM_OBJECT");
+  }
+
+  @Test
   void awkwardRangesVisitEachPointOnce() {
     for (int[] size :
         new int[][] {

@@ -104,8 +104,12 @@ final class TuneGroup {
 
   private static Tuning matmul(Context context, int n) {
     return Tuning.of(fresh("matmul.cl"), "matmul", n, n)
-        .parameter("TM", 32, 64, 128).parameter("TN", 32, 64, 128).parameter("TK", 8, 16, 32)
-        .parameter("RM", 2, 1, 4, 8).parameter("RN", 2, 1, 4, 8).parameter("PAD", 0, 1)
+        .parameter("TM", 32, 64, 128)
+        .parameter("TN", 32, 64, 128)
+        .parameter("TK", 8, 16, 32)
+        .parameter("RM", 2, 1, 4, 8)
+        .parameter("RN", 2, 1, 4, 8)
+        .parameter("PAD", 0, 1)
         .where(c -> ratio(c, "TM", "RM") * ratio(c, "TN", "RN") >= 32)
         .global(c -> new long[] {n / c.get("RN"), n / c.get("RM")})
         .local(c -> new long[] {ratio(c, "TN", "RN"), ratio(c, "TM", "RM")})
@@ -118,9 +122,15 @@ final class TuneGroup {
 
   private static Tuning convolve(Context context, int width, int height) {
     return Tuning.of(fresh("convolve.cl"), "convolve", width, height)
-        .parameter("BX", 8, 16, 32, 64, 128, 256).parameter("BY", 1, 2, 4, 8, 16)
-        .parameter("PX", 1, 2, 4).parameter("PY", 1, 2, 4, 8).parameter("TILED", 0, 1)
-        .where(c -> c.get("TILED") * (c.get("BX") * c.get("PX") + 8) * (c.get("BY") * c.get("PY") + 8) <= 12_000)
+        .parameter("BX", 8, 16, 32, 64, 128, 256)
+        .parameter("BY", 1, 2, 4, 8, 16)
+        .parameter("PX", 1, 2, 4)
+        .parameter("PY", 1, 2, 4, 8)
+        .parameter("TILED", 0, 1)
+        .where(
+            c ->
+                c.get("TILED") * (c.get("BX") * c.get("PX") + 8) * (c.get("BY") * c.get("PY") + 8)
+                    <= 12_000)
         .global(c -> new long[] {width / c.get("PX"), height / c.get("PY")})
         .local(c -> new long[] {c.get("BX"), c.get("BY")})
         .arguments(

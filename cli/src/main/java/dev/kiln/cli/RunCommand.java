@@ -35,6 +35,9 @@ import picocli.CommandLine.Spec;
 final class RunCommand implements Subcommand {
   private static final int MAX_REPEATS = 10_000_000;
 
+  /** A program this small is quick to store on any driver. The library sees to larger ones. */
+  private static final int FEW_KERNELS = 4;
+
   @Mixin KernelOptions job = new KernelOptions();
 
   @Mixin BuildFlags flags = new BuildFlags();
@@ -102,7 +105,14 @@ final class RunCommand implements Subcommand {
       List<Device> devices = List.of(device.openCl(session));
       try (TraceFile spans = trace == null ? null : new TraceFile(trace, job.inputs());
           Context context = spans == null ? Context.open(devices) : Context.open(devices, spans)) {
-        report(execute(context, session, source, sizes), null, session);
+        Outcome outcome = execute(context, session, source, sizes);
+        report(outcome, null, session);
+        session.out().flush();
+        // After the launch, so that PoCL's binary has the code for this work-group size.
+        if (outcome.program.origin() == Program.Origin.COMPILED
+            && outcome.program.kernels().size() <= FEW_KERNELS) {
+          outcome.program.store();
+        }
       }
     }
   }

@@ -34,7 +34,11 @@ class PlainRunLineTest {
         new CommandLine(full)
             .setExpandAtFiles(false)
             .parseArgs(Arrays.copyOfRange(args, 1, args.length));
-        assertThat(plain).as("%s", pieces).usingRecursiveComparison().isEqualTo(full);
+        assertThat(plain)
+            .as("%s", pieces)
+            .usingRecursiveComparison()
+            .ignoringFields("spec")
+            .isEqualTo(full);
       }
     }
     assertThat(accepted).isBetween(300, 900);

@@ -84,6 +84,12 @@ class WorkbenchIT {
   }
 
   @Test
+  void aSecondRunLoadsFromDisk() {
+    assertThat(run("run", "--json").exitedWith(0).out()).contains("\"origin\":\"compiled\"");
+    assertThat(run("run", "--json").exitedWith(0).out()).contains("\"origin\":\"disk\"");
+  }
+
+  @Test
   void aDivisionByZeroIsNoCrash() {
     run("run", "-D", "WAY=5").exitedWith(0);
   }
@@ -91,9 +97,10 @@ class WorkbenchIT {
   @Test
   void killingTheLauncherEndsItsJvm() throws Exception {
     Process launcher = kiln("run", "-D", "WAY=2").startThrough(LAUNCHER);
-    while (launcher.isAlive() && launcher
-        .descendants()
-        .noneMatch(child -> child.info().command().orElse("").endsWith("java"))) {
+    while (launcher.isAlive()
+        && launcher
+            .descendants()
+            .noneMatch(child -> child.info().command().orElse("").endsWith("java"))) {
       Thread.sleep(20);
     }
     launcher.destroyForcibly().waitFor();

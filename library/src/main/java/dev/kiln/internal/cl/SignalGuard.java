@@ -73,12 +73,27 @@ public final class SignalGuard {
       }
     }
     if (!installers.isEmpty()) {
-      NoHandlersThread.call(installers);
+      disarm(installers);
     }
     restore();
     poclKeepsSigfpe = pocl && poclPassesOn;
     if (!poclKeepsSigfpe && !libjsigIsLoaded()) {
       ProcessEnvironment.setDefault("POCL_SIGFPE_HANDLER", "0");
+    }
+  }
+
+  /** Under libjsig no system call is made, and LLVM's handler would join the chain instead. */
+  private static void disarm(List<MemorySegment> installers) {
+    var sigaction = MemorySegment.ofAddress(symbol("sigaction"));
+    try (Arena arena = Arena.ofConfined()) {
+      long chain = arena.allocate((long) ACTION_BYTES * SIGNALS.length, 8).address();
+      for (int i = 0; i < SIGNALS.length; i++) {
+        Native.call(sigaction, SIGNALS[i], 0, chain + (long) ACTION_BYTES * i);
+      }
+      NoHandlersThread.call(installers);
+      for (int i = 0; i < SIGNALS.length; i++) {
+        Native.call(sigaction, SIGNALS[i], chain + (long) ACTION_BYTES * i, 0);
+      }
     }
   }
 
@@ -103,8 +118,13 @@ public final class SignalGuard {
 
   // The JVM uses libjsig only if it was there at start-up, which is when LD_PRELOAD puts it there.
   private static boolean libjsigIsLoaded() {
+    return symbol("JVM_get_signal_action") != 0;
+  }
+
+  /** What a name means to a driver, for which preloaded libraries come first. */
+  private static long symbol(String name) {
     try (Arena arena = Arena.ofConfined()) {
-      return Native.libc("dlsym", 0, arena.allocateFrom("JVM_get_signal_action").address()) != 0;
+      return Native.libc("dlsym", 0, arena.allocateFrom(name).address());
     }
   }
 }
