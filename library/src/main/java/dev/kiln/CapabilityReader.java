@@ -84,7 +84,7 @@ final class CapabilityReader {
         compiler,
         since(1, 2) && flag(Cl.DEVICE_LINKER_AVAILABLE),
         (int) number(Cl.DEVICE_MAX_COMPUTE_UNITS),
-        positive(number(Cl.DEVICE_MAX_CLOCK_FREQUENCY)),
+        clock(),
         info.number(Cl.DEVICE_MAX_WORK_GROUP_SIZE).orElse(1),
         sizes(Cl.DEVICE_MAX_WORK_ITEM_SIZES),
         since(3, 0) ? flag(Cl.DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) : since(2, 0),
@@ -169,6 +169,11 @@ final class CapabilityReader {
             + (":" + hex.toHexDigits(bus, 2))
             + (":" + hex.toHexDigits(device, 2))
             + ("." + hex.toHexDigits(function, 1)));
+  }
+
+  private OptionalInt clock() {
+    OptionalLong megahertz = info.number(Cl.DEVICE_MAX_CLOCK_FREQUENCY);
+    return megahertz.isEmpty() ? OptionalInt.empty() : OptionalInt.of((int) megahertz.getAsLong());
   }
 
   private OptionalInt warpSize() {
