@@ -52,7 +52,8 @@ final class ProgramBuilder {
       StorePolicy policy = StorePolicy.parse(setting("kiln.cache.store", "KILN_CACHE_STORE"));
       BuildRequest request = requests.get();
       program = Compiler.compile(context, device, request);
-      if (policy == StorePolicy.NOW) {
+      // Oclgrind's binary can change size when a kernel first runs, even between the two queries.
+      if (policy == StorePolicy.NOW || device.isSimulator()) {
         slot.fill(program);
       } else if (!Compiler.fetchesSlowly(device)) {
         BackgroundStore.fetchSoon(context, program, slot);

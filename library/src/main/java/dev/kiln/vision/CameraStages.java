@@ -8,6 +8,7 @@ import dev.kiln.Launch;
 import dev.kiln.Type;
 import dev.kiln.pipeline.Port;
 import dev.kiln.pipeline.Stage;
+import dev.kiln.source.BuildOptions;
 import dev.kiln.source.Source;
 import java.lang.foreign.ValueLayout;
 
@@ -99,7 +100,9 @@ final class CameraStages {
     Source source =
         Source.resource(CameraStages.class, "camera.cl")
             .define("CHANNELS", format.pixels().bytesPerPixel())
-            .define("RED", format.pixels().redOffset());
+            .define("RED", format.pixels().redOffset())
+            // PoCL would print a count of its remarks on wide vectors.
+            .options(BuildOptions.of(BuildOptions.Flag.NO_WARNINGS));
     return context.build(source).kernel(name);
   }
 
