@@ -6,32 +6,7 @@
     <format>dir</format>
   </formats>
   <includeBaseDirectory>false</includeBaseDirectory>
-  <fileSets>
-    <fileSet>
-      <directory>src/dist/bin</directory>
-      <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </fileSet>
-    <fileSet>
-      <directory>src/dist/libexec</directory>
-      <outputDirectory>libexec</outputDirectory>
-    </fileSet>
-  </fileSets>
-  <files>
-    <file>
-      <source>../scripts/jdk.sh</source>
-      <outputDirectory>libexec</outputDirectory>
-    </file>
-    <file>
-      <source>${project.build.directory}/${project.build.finalName}.jar</source>
-      <outputDirectory>lib</outputDirectory>
-      <destName>kiln-cli.jar</destName>
-    </file>
-  </files>
-  <dependencySets>
-    <dependencySet>
-      <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-    </dependencySet>
-  </dependencySets>
+  <componentDescriptors>
+    <componentDescriptor>runtime.xml</componentDescriptor>
+  </componentDescriptors>
 </assembly>

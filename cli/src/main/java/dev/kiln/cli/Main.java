@@ -89,6 +89,11 @@ public final class Main {
     }
   }
 
+  /** The command with all of its subcommands. */
+  static CommandLine model() {
+    return new Main().parser(new String[0]);
+  }
+
   /** Reflection is most of picocli's cost, so it is shown only the subcommand in use, if any. */
   private CommandLine parser(String[] args) {
     int first = 0;

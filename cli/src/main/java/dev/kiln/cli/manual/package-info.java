@@ -1,0 +1,5 @@
+/** The man page and shell completion, made from picocli's model when Kiln is packaged. */
+@NullMarked
+package dev.kiln.cli.manual;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,66 @@
+package app;
+
+import dev.kiln.Buffer;
+import dev.kiln.BufferedImages;
+import dev.kiln.Context;
+import dev.kiln.Device;
+import dev.kiln.Devices;
+import dev.kiln.DriverReport;
+import dev.kiln.ImageFormat;
+import dev.kiln.Program;
+import dev.kiln.Ranker;
+import dev.kiln.select.Selector;
+import dev.kiln.source.Source;
+import dev.kiln.vision.FrameFormat;
+import dev.kiln.vision.PixelFormat;
+import dev.kiln.vision.RedCounter;
+import java.awt.image.BufferedImage;
+import java.io.File;
+import java.io.IOException;
+import javax.imageio.ImageIO;
+
+/** Uses each part of Kiln that depends on how its classes were loaded, and throws if one fails. */
+public final class Main {
+  private Main() {}
+
+  /** Counts red in the pictures on a device; with none, says where it found its own kernel. */
+  public static void main(String[] pictures) throws IOException {
+    Device device = Selector.standard().best();
+    try (var context = Context.open(device)) {
+      Program program = context.build(Source.resource(Main.class, "twice.cl"));
+      Buffer<int[]> x = context.copyOf(new int[] {21});
+      program.kernel("twice").bind(x).over(1).run();
+      check(x.toArray()[0] == 42, "the kernel gave a wrong result");
+      if (pictures.length == 0) {
+        System.out.println(program.origin());
+        return;
+      }
+    }
+    check(!Ranker.installed().getClass().isAnonymousClass(), "the ranking service is lost");
+    var drivers = Devices.diagnose().drivers();
+    check(
+        drivers.stream().anyMatch(driver -> driver.status() == DriverReport.Status.OK),
+        "no child process tried a driver: " + drivers);
+    count(device, pictures);
+  }
+
+  private static void count(Device device, String[] pictures) throws IOException {
+    BufferedImage first = ImageIO.read(new File(pictures[0]));
+    var format = new FrameFormat(first.getWidth(), first.getHeight(), PixelFormat.RGBA);
+    try (var counter =
+        RedCounter.builder(format)
+            .on(device)
+            .start(
+                result -> System.out.println("frame " + result.frame() + ": " + result.count()))) {
+      for (String picture : pictures) {
+        counter.submit(BufferedImages.pixelsOf(ImageIO.read(new File(picture)), ImageFormat.RGBA8));
+      }
+    }
+  }
+
+  private static void check(boolean holds, String otherwise) {
+    if (!holds) {
+      throw new IllegalStateException(otherwise);
+    }
+  }
+}
