@@ -27,6 +27,9 @@ final class Allocation {
   /** What messages call the memory, if it is not a plain buffer. */
   @Nullable String description;
 
+  /** Whether it is an array of 1D images. */
+  boolean layeredLine;
+
   /** The queue of the last command that wrote, and that command's number there. */
   @Nullable Queue writer;
 

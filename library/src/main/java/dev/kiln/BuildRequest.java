@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.source.Expansion;
 import dev.kiln.source.Source;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * All that a driver gets for one build.
@@ -18,6 +20,16 @@ record BuildRequest(String name, boolean spirV, byte[] code, String options) {
   static BuildRequest of(Source source, Expansion expansion, String options) {
     return new BuildRequest(
         source.name(), false, (expansion.text() + "\n").getBytes(UTF_8), options);
+  }
+
+  boolean hasOption(String option) {
+    return List.of(options.split(" ", -1)).contains(option);
+  }
+
+  BuildRequest without(String option) {
+    List<String> words = new ArrayList<>(List.of(options.split(" ", -1)));
+    words.removeIf(option::equals);
+    return with(code, String.join(" ", words));
   }
 
   BuildRequest with(byte[] otherCode, String otherOptions) {

@@ -2,6 +2,7 @@ package dev.kiln;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kiln.Program.Origin;
 import dev.kiln.internal.cl.Call;
@@ -11,7 +12,7 @@ import dev.kiln.internal.store.Store;
 import dev.kiln.source.BuildOptions.Flag;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -24,13 +25,47 @@ final class Compiler {
     try {
       return compileAsAsked(context, device, request);
     } catch (BuildException e) {
+      if (request.hasOption(DriverOptions.ARGUMENT_INFO) && e.log().contains("ptxas")) {
+        return compileAroundArgumentInfo(context, device, request);
+      }
       // No query tells whether a driver knows this option, and it changes no result.
-      List<String> words = new ArrayList<>(List.of(request.options().split(" ", -1)));
-      if (!words.remove(Flag.DEBUG_INFO.argument())) {
+      if (!request.hasOption(Flag.DEBUG_INFO.argument())) {
         throw e;
       }
-      return compileAsAsked(context, device, request.with(request.code(), String.join(" ", words)));
+      return compile(context, device, request.without(Flag.DEBUG_INFO.argument()));
     }
+  }
+
+  /**
+   * NVIDIA's assembler rejects the argument information of a kernel with no parameters, or with a
+   * name beyond ASCII. So the program is built without, and the signatures come from a copy in
+   * which such kernels have a parameter. If that fails too, they stay unknown.
+   */
+  private static BuiltProgram compileAroundArgumentInfo(
+      DriverContext context, Device device, BuildRequest request) {
+    BuiltProgram bare =
+        compileAsAsked(context, device, request.without(DriverOptions.ARGUMENT_INFO));
+    var copy = new StringBuilder();
+    Map<String, List<Parameter>> signatures = new LinkedHashMap<>(bare.signatures);
+    signatures.forEach(
+        (name, parameters) ->
+            copy.append(
+                parameters.isEmpty()
+                    ? "#define " + name + "(none) " + name + "(int kiln_unused)\n"
+                    : ""));
+    try {
+      byte[] text = (copy + new String(request.code(), UTF_8)).getBytes(UTF_8);
+      BuiltProgram described =
+          compileAsAsked(context, device, request.with(text, request.options()));
+      signatures.replaceAll(
+          (name, known) ->
+              known.isEmpty() ? known : described.signatures.getOrDefault(name, known));
+      described.release();
+    } catch (OpenClException stillRefused) {
+      return bare;
+    }
+    return new BuiltProgram(
+        device, bare.handle, Origin.COMPILED, bare.options, bare.rawLog, signatures);
   }
 
   private static BuiltProgram compileAsAsked(

@@ -9,6 +9,8 @@ import java.util.List;
 
 /** Checks build options against a device, and spells them for its driver. */
 final class DriverOptions {
+  static final String ARGUMENT_INFO = "-cl-kernel-arg-info";
+
   private DriverOptions() {}
 
   /** The option string for compiling the OpenCL C text with this digest. */
@@ -57,7 +59,7 @@ final class DriverOptions {
       words.remove(Flag.UNIFORM_WORK_GROUPS.argument());
     }
     if (device.supports(Call.GET_KERNEL_ARG_INFO)) {
-      words.add("-cl-kernel-arg-info");
+      words.add(ARGUMENT_INFO);
     }
     return words;
   }

@@ -51,6 +51,7 @@ public final class Image<A> extends Region<A> implements AutoCloseable {
       workspace.scheduler.checkOpen();
       Allocation allocation =
           ImageAllocations.create(context, format, shape, pixel.byteSize(length));
+      allocation.layeredLine = shape.dimensions() == 1 && shape.layers() > 0;
       allocation.description = "Image<" + format + ">[" + shape + "]";
       var image = new Image<>(Buffer.viewOf(context, allocation, pixel, length), format, shape);
       workspace.owned.add(image.ownership);

@@ -146,6 +146,10 @@ public sealed class Region<A> permits Image {
     return memory.context.allocateUninitialized(type(), length());
   }
 
+  boolean isLayeredLine() {
+    return memory.allocation.layeredLine;
+  }
+
   Region<A> packedIn(Buffer<A> buffer) {
     checkSize(buffer, buffer.byteSize());
     return new Region<>(buffer.as(type()), null, size, new long[3], size);

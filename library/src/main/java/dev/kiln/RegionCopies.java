@@ -34,6 +34,8 @@ final class RegionCopies {
       long size = arena.allocateFrom(JAVA_LONG, sides).address();
       if (from.pixels != null && to.pixels != null) {
         issue(from, to, Call.ENQUEUE_COPY_IMAGE, source, target, start, end, size);
+      } else if (from.isLayeredLine() || to.isLayeredLine()) {
+        throughHost(from, to, from.pixels != null ? start : end, size);
       } else if (from.pixels != null) {
         long at = to.memory.byteOffset;
         issue(from, to, Call.ENQUEUE_COPY_IMAGE_TO_BUFFER, source, target, start, size, at);
@@ -54,6 +56,46 @@ final class RegionCopies {
             rowPitch(from) * from.whole[1],
             rowPitch(to),
             rowPitch(to) * to.whole[1]);
+      }
+    }
+  }
+
+  /** NVIDIA's driver copies only the first layer of a 1D image array to or from a buffer. */
+  private static <A> void throughHost(Region<A> from, Region<A> to, long corner, long size) {
+    Context context = to.memory.context;
+    try (PinnedBuffer<A> host = context.allocatePinned(from.type(), from.length())) {
+      Region<A> between = from.packedIn(host.buffer());
+      long address = host.memory().address();
+      if (from.pixels != null) {
+        issue(
+            from,
+            between,
+            Call.ENQUEUE_READ_IMAGE,
+            from.memory.allocation.handle,
+            0,
+            corner,
+            size,
+            0,
+            0,
+            address);
+        host.upload();
+        copy(between, to);
+      } else {
+        copy(from, between);
+        host.download();
+        // It must follow the download, which only reads the buffer.
+        context.finish();
+        issue(
+            between,
+            to,
+            Call.ENQUEUE_WRITE_IMAGE,
+            to.memory.allocation.handle,
+            0,
+            corner,
+            size,
+            0,
+            0,
+            address);
       }
     }
   }

@@ -7,8 +7,10 @@ import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
+import dev.kiln.internal.threads.Crew;
 import java.lang.foreign.MemorySegment;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * How far a floating-point result may be from the expected one. A value passes if its error is at
@@ -18,6 +20,8 @@ import java.util.Optional;
 public record Tolerance(double relative) {
   /** Allows for a different order of operations in single precision. */
   public static final Tolerance DEFAULT = new Tolerance(1e-4);
+
+  private static final long PIECE = 1 << 20;
 
   /** Checks that it is a number of at least 0. */
   public Tolerance {
@@ -31,7 +35,7 @@ public record Tolerance(double relative) {
     if (got.byteSize() != expected.byteSize()) {
       return Optional.of("it has " + got.byteSize() + " bytes, not " + expected.byteSize());
     }
-    long differs = got.mismatch(expected);
+    long differs = firstDifference(got, expected);
     if (differs < 0) {
       return Optional.empty();
     }
@@ -53,6 +57,23 @@ public record Tolerance(double relative) {
       }
     }
     return Optional.empty();
+  }
+
+  /** Equal bytes are the usual case, and all cores help to rule that in. */
+  private static long firstDifference(MemorySegment got, MemorySegment expected) {
+    MemorySegment a = Crew.lend(got);
+    MemorySegment b = Crew.lend(expected);
+    var equal = new AtomicBoolean(true);
+    Crew.run(
+        Math.toIntExact(a.byteSize() / PIECE + 1),
+        part -> {
+          long from = part * PIECE;
+          long to = Math.min(a.byteSize(), from + PIECE);
+          if (equal.get() && MemorySegment.mismatch(a, from, to, b, from, to) >= 0) {
+            equal.set(false);
+          }
+        });
+    return equal.get() ? -1 : got.mismatch(expected);
   }
 
   private boolean agree(

@@ -21,7 +21,7 @@ final class Workspace {
   /** Up to this size, a transfer is not worth a queue of its own or a mapping. */
   static final long SMALL_TRANSFER = 64 << 10;
 
-  private static final long LARGE_BLOCK = Long.getLong("kiln.x.block", 8 << 20);
+  private static final long LARGE_BLOCK = 8 << 20;
 
   final DriverContext driverContext;
   final Scheduler scheduler;

@@ -51,6 +51,8 @@ class ProgramTest {
   void kernel_withAWrongName_listsTheRightOnes() {
     Program program = context.build(Source.of("kernel void one() {} kernel void two(int n) {}"));
     assertThat(program.kernels()).extracting(Kernel::name).containsExactlyInAnyOrder("one", "two");
+    assertThat(program.kernel("two")).hasToString("two(int n)");
+    assertThat(program.kernel("one").parameters()).isEmpty();
     assertThatIllegalArgumentException()
         .isThrownBy(() -> program.kernel("three"))
         .withMessageContainingAll("three", "one", "two");
@@ -117,7 +119,10 @@ class ProgramTest {
 
   @Test
   void log_onAMemoryHit_namesTheCallersFiles() throws IOException {
-    String header = "#define VALUE 1\n#warning mind the gap\n";
+    String header =
+        "#define VALUE "
+            + (int) System.nanoTime()
+            + "\n#warning mind the gap\n"; // NVIDIA's cache keeps no log.
     String first = context.build(tree("first", header)).log();
     Program second = context.build(tree("second", header));
     assertThat(second.origin()).isEqualTo(Origin.MEMORY);
@@ -260,7 +265,7 @@ class ProgramTest {
 
   @Test
   void build_withTheDebugSwitch_writesWhatTheDriverGets() throws IOException {
-    Source source = Source.of("some dir/bad.cl", "wrong;").options(BuildOptions.of(Flag.MAD));
+    Source source = Source.of("some dir/bad.cl", "wrong wrong;").options(BuildOptions.of(Flag.MAD));
     System.setProperty("kiln.dump.dir", folder.resolve("dump").toString());
     try {
       assertThatThrownBy(() -> context.build(source)).isInstanceOf(BuildException.class);

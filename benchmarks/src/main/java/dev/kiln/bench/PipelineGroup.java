@@ -155,7 +155,7 @@ final class PipelineGroup {
 
   /** Each stage alone is a pipeline of its own, with the same transfers to and from its device. */
   private void againstSlowestStage(List<Device> devices) throws Exception {
-    int batch = 64;
+    int batch = 256; // Long enough that filling and draining the pipeline do not count.
     try (var whole = new Edges(KERNELS, devices);
         var first = new Edges(KERNELS.subList(0, 1), devices.subList(0, 1));
         var second = new Edges(KERNELS.subList(1, 2), devices.subList(1, 2));

@@ -8,10 +8,10 @@ import dev.kiln.Kernel;
 import dev.kiln.Launch;
 import dev.kiln.Program;
 import dev.kiln.Type;
+import dev.kiln.internal.threads.Threads;
 import dev.kiln.source.Source;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -50,7 +50,10 @@ final class Rig implements AutoCloseable {
       this.position = position;
       this.contents = contents;
       this.first = contents.readInto(arena);
-      this.expected = expected;
+      this.expected =
+          expected == null
+              ? null
+              : arena.allocate(expected.byteSize(), Long.BYTES).copyFrom(expected);
     }
 
     void restore() {
@@ -118,10 +121,7 @@ final class Rig implements AutoCloseable {
               ? List.of(memory.first)
               : List.of(memory.first, memory.expected)) {
         for (long at = 0; at < bytes.byteSize(); at += 1 << 20) {
-          sum.update(
-              bytes
-                  .asSlice(at, Math.min(1 << 20, bytes.byteSize() - at))
-                  .toArray(ValueLayout.JAVA_BYTE));
+          sum.update(bytes.asSlice(at, Math.min(1 << 20, bytes.byteSize() - at)).asByteBuffer());
         }
       }
     }
@@ -134,9 +134,21 @@ final class Rig implements AutoCloseable {
 
   /** The first call makes the reference, unless the user gave one. */
   Trial run(Configuration configuration, double bestNanos) {
-    Kernel kernel = build(configuration).kernel(tuning.kernel);
+    // The inputs go back while the compiler works.
+    var restored =
+        Threads.startOnLargeStack(
+            "restore",
+            () -> {
+              watched.forEach(Watched::restore);
+              return this;
+            });
+    Kernel kernel;
+    try {
+      kernel = build(configuration).kernel(tuning.kernel);
+    } finally {
+      Threads.join(restored);
+    }
     Launch launch = tuning.bind(kernel, configuration, tuning.localFor(configuration));
-    watched.forEach(Watched::restore);
     long firstNanos = time(launch);
     String fault = check(kernel);
     if (fault != null) {

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.kiln.source.BuildOptions.Flag;
 import dev.kiln.source.BuildOptions.Language;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("once")
 class BuildOptionsTest {
   @Test
   void impliedFlagsCollapseAndOrderIsCanonical() {

@@ -12,9 +12,11 @@ import java.nio.file.Path;
 import java.util.Set;
 import java.util.spi.ToolProvider;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("once")
 class ResourceTest {
   @TempDir static Path root;
   private static Path classes;

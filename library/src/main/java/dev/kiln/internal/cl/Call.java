@@ -49,6 +49,8 @@ public enum Call {
   ENQUEUE_COPY_IMAGE("clEnqueueCopyImage", 53, 10),
   ENQUEUE_COPY_IMAGE_TO_BUFFER("clEnqueueCopyImageToBuffer", 54, 10),
   ENQUEUE_COPY_BUFFER_TO_IMAGE("clEnqueueCopyBufferToImage", 55, 10),
+  ENQUEUE_READ_IMAGE("clEnqueueReadImage", 51, 10),
+  ENQUEUE_WRITE_IMAGE("clEnqueueWriteImage", 52, 10),
   ENQUEUE_MAP_BUFFER("clEnqueueMapBuffer", 56, 10),
   ENQUEUE_UNMAP_MEM_OBJECT("clEnqueueUnmapMemObject", 58, 10),
   ENQUEUE_ND_RANGE_KERNEL("clEnqueueNDRangeKernel", 59, 10),

@@ -43,6 +43,12 @@ public final class InstalledDrivers {
     for (String name : loaderNames) {
       if (loaderFiles.isEmpty()) {
         loaderFiles.addAll(linker.named(name));
+        // With CUDA's loader beside the system's, only the dynamic linker knows which one it takes.
+        File taken = loaderFiles.size() > 1 ? Loader.fileOf(name).orElse(null) : null;
+        if (taken != null) {
+          loaderFiles.remove(taken);
+          loaderFiles.addFirst(taken);
+        }
       }
     }
     loaderBytes = loaderFiles.isEmpty() ? "" : LibraryFiles.bytesOf(loaderFiles.getFirst());

@@ -2,6 +2,8 @@ package dev.kiln.internal.cl;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import java.io.File;
+import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
@@ -80,6 +82,23 @@ public final class Loader {
       }
       long message = Native.call(lastError);
       return message == 0 ? "it cannot be loaded" : Native.MEMORY.getString(message);
+    }
+  }
+
+  /** The file that the dynamic linker opens for a loader's name. No driver is loaded by that. */
+  static Optional<File> fileOf(String name) {
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment function =
+          library(name).flatMap(found -> found.find(Call.GET_PLATFORM_IDS.symbol())).orElse(null);
+      MemorySegment place = arena.allocate(JAVA_LONG, 4); // A Dl_info, which starts with the path.
+      if (function == null
+          || (int) Native.libc("dladdr", function.address(), place.address()) == 0) {
+        return Optional.empty();
+      }
+      return Optional.of(
+          new File(Native.MEMORY.getString(place.get(JAVA_LONG, 0))).getCanonicalFile());
+    } catch (IOException | IllegalCallerException unknown) {
+      return Optional.empty();
     }
   }
 

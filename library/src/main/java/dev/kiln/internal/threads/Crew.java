@@ -15,10 +15,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Crew {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
-  private static final int HELPERS =
-      Integer.getInteger("kiln.x.crew", Math.min(CORES <= 4 ? CORES : CORES * 3 / 4, 12)) - 1;
+  private static final int HELPERS = Math.min(CORES <= 4 ? CORES : CORES * 3 / 4, 12) - 1;
   private static final long SPIN_NANOS = CORES >= 8 ? 200_000 : 0;
-  private static final long COPY_PIECE = Long.getLong("kiln.x.piece", 256 << 10);
+  private static final long COPY_PIECE = 256 << 10;
 
   private static volatile @Nullable Job latest;
 

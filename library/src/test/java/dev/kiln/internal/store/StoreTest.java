@@ -12,9 +12,11 @@ import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
+@Tag("once")
 class StoreTest {
   private static final byte[] VALUE = {1, 2, 3};
   private static final int LIMIT = 256 * 1024;
