@@ -8,6 +8,7 @@ module dev.kiln {
   requires static jdk.jfr;
 
   exports dev.kiln;
+  exports dev.kiln.ops;
   exports dev.kiln.pipeline;
   exports dev.kiln.select;
   exports dev.kiln.source;

@@ -25,6 +25,7 @@ public final class Bench {
     groups.put("pipeline", PipelineGroup::run);
     groups.put("tune", TuneGroup::run);
     groups.put("select", SelectGroup::run);
+    groups.put("ops", OpsGroup::run);
     return groups;
   }
 

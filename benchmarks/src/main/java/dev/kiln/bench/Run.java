@@ -46,6 +46,11 @@ final class Run {
     return devices;
   }
 
+  /** Whether the Java engine was asked for, or no engine in particular. */
+  boolean includesJava() {
+    return device.isEmpty() || devices().isEmpty();
+  }
+
   static boolean isGpu(Device device) {
     return device.capabilities().type() == DeviceType.GPU;
   }

@@ -1,0 +1,118 @@
+package dev.kiln.bench;
+
+import dev.kiln.Device;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.Writer;
+import java.net.URI;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Another library, in a process of its own. It says {@code ready}, then answers each line {@code
+ * CASE LENGTH REPEATS} with its median time in milliseconds and its sample, or with {@code none}.
+ */
+final class OpsPeer implements AutoCloseable {
+  /** A median time, and the sample of the result. */
+  record Timing(double millis, double sample) {}
+
+  final String name;
+  private final Process process;
+  private final BufferedReader answers;
+  private final Writer questions;
+
+  private OpsPeer(String name, List<String> command) throws IOException {
+    this.name = name;
+    var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
+    builder.environment().remove("LD_PRELOAD");
+    process = builder.start();
+    answers = process.inputReader(StandardCharsets.UTF_8);
+    questions = process.outputWriter(StandardCharsets.UTF_8);
+  }
+
+  /** Those of the named peers that are installed; the others are noted as absent. */
+  static List<OpsPeer> start(List<String> names, Device device) {
+    List<Optional<OpsPeer>> started =
+        names.parallelStream().map(name -> start(name, device)).toList();
+    return started.stream().flatMap(Optional::stream).toList();
+  }
+
+  private static Optional<OpsPeer> start(String name, Device device) {
+    List<List<String>> commands = new ArrayList<>();
+    String reason = "it did not start";
+    try {
+      if (name.equals("Boost.Compute")) {
+        commands.add(List.of(compileBoost().toString(), device.name()));
+      } else {
+        // A distribution's packages belong to its own interpreter, which may not be first.
+        for (String python : List.of("python3", "/usr/bin/python3")) {
+          commands.add(List.of(python, "-c", resource("peers.py"), name, device.name()));
+        }
+      }
+      for (List<String> command : commands) {
+        var peer = new OpsPeer(name, command);
+        if ("ready".equals(peer.answers.readLine())) {
+          return Optional.of(peer);
+        }
+        peer.close();
+      }
+    } catch (IOException | InterruptedException e) {
+      reason = String.valueOf(e.getMessage());
+    }
+    Run.note(name + " is absent on " + device + ": " + reason);
+    return Optional.empty();
+  }
+
+  /** The program, compiled once for each version of its source, beside the benchmarks' jar. */
+  private static Path compileBoost() throws IOException, InterruptedException {
+    String source = resource("boost.cpp");
+    var jar = OpsPeer.class.getProtectionDomain().getCodeSource().getLocation();
+    Path program =
+        Path.of(URI.create(jar.toString()))
+            .resolveSibling("boost-" + Integer.toHexString(source.hashCode()));
+    if (!Files.isExecutable(program)) {
+      Process compiler =
+          new ProcessBuilder("g++", "-O1", "-xc++", "-", "-o", program.toString(), "-lOpenCL")
+              .redirectError(ProcessBuilder.Redirect.DISCARD)
+              .start();
+      try (Writer in = compiler.outputWriter(StandardCharsets.UTF_8)) {
+        in.write(source);
+      }
+      if (compiler.waitFor() != 0) {
+        throw new IOException("it needs g++, libboost-dev and ocl-icd-opencl-dev");
+      }
+    }
+    return program;
+  }
+
+  private static String resource(String name) throws IOException {
+    try (InputStream in = OpsPeer.class.getResourceAsStream("ops/" + name)) {
+      return new String(Objects.requireNonNull(in).readAllBytes(), StandardCharsets.UTF_8);
+    }
+  }
+
+  /** Null if the library has no such operation. */
+  @Nullable Timing time(OpsCase work, int length, int repeats) throws IOException {
+    questions.append(work.name() + " " + length + " " + repeats + "\n").flush();
+    String answer = answers.readLine();
+    if (answer == null) {
+      throw new IOException(name + " ended during " + work.title + " of " + length);
+    }
+    String[] words = answer.split(" ", -1);
+    return words.length < 2
+        ? null
+        : new Timing(Double.parseDouble(words[0]), Double.parseDouble(words[1]));
+  }
+
+  @Override
+  public void close() {
+    process.destroy();
+  }
+}

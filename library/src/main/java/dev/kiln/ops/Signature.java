@@ -1,0 +1,146 @@
+package dev.kiln.ops;
+
+import dev.kiln.ops.tree.Formula.Step;
+import dev.kiln.ops.tree.Kind;
+import dev.kiln.ops.tree.Node;
+import dev.kiln.ops.tree.Operator;
+import dev.kiln.ops.tree.Plan;
+import dev.kiln.ops.work.Backend;
+import dev.kiln.ops.work.Data;
+import dev.kiln.ops.work.Job;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The inputs that an operation takes, and the checks on what is passed for them. */
+record Signature(List<Input> inputs, List<Bounds> bounds) implements Serializable {
+  /** A parameter that Kiln sets itself, under a name that no user's can have. */
+  static final String OWN_PARAMETER = "";
+
+  static final Signature COUNTED =
+      new Signature(List.of(new Input(Kind.LONG, Role.LENGTH)), List.of());
+
+  private static final int OUTPUT = -1;
+
+  /** Each input is an argument of a kernel, and OpenCL promises room for just 128. */
+  private static final int MAX_INPUTS = 100;
+
+  enum Role {
+    ELEMENTS,
+    TABLE,
+    LENGTH
+  }
+
+  record Input(Kind kind, Role role) implements Serializable {}
+
+  /**
+   * A pass that finds a position outside a table or the output. It runs before the real work, so
+   * that a bad position changes nothing, and no kernel needs a way to report one.
+   */
+  record Bounds(Plan worst, int slot, boolean unsigned) implements Serializable {
+    static Bounds of(Term position, int slot) {
+      Node wide = position.node().to(Kind.ULONG);
+      Node outside = Node.parameter(Kind.ULONG, OWN_PARAMETER).compare(Operator.AT_MOST, wide);
+      Term bad = position.with(wide.apply(Operator.MAX, 1)).where(new Term(outside, null));
+      return new Bounds(Plan.fold(Operator.MAX, bad.orElse(0)), slot, position.kind().isUnsigned());
+    }
+  }
+
+  Signature {
+    if (inputs.size() > MAX_INPUTS) {
+      throw new IllegalArgumentException(inputs.size() + " inputs pass the limit of " + MAX_INPUTS);
+    }
+  }
+
+  static Signature of(List<Kind> kinds) {
+    List<Input> inputs = new ArrayList<>();
+    for (Kind kind : kinds) {
+      inputs.add(new Input(kind, Role.ELEMENTS));
+    }
+    return new Signature(inputs, List.of());
+  }
+
+  int nextSlot() {
+    return inputs.size();
+  }
+
+  Signature plusTable(Kind kind, Term position) {
+    return plus(new Input(kind, Role.TABLE), Bounds.of(position, nextSlot()));
+  }
+
+  Signature plusPositions(Term position) {
+    return plus(new Input(position.kind(), Role.ELEMENTS), Bounds.of(position, OUTPUT));
+  }
+
+  private Signature plus(Input input, Bounds check) {
+    var more = new Signature(new ArrayList<>(inputs), new ArrayList<>(bounds));
+    more.inputs.add(input);
+    more.bounds.add(check);
+    return new Signature(more.inputs, more.bounds);
+  }
+
+  /** Refuses a plan that uses an element which was captured from another chain's function. */
+  void checkReads(Plan plan) {
+    checkReads(plan.inputs(), Role.ELEMENTS);
+    checkReads(plan.tables(), Role.TABLE);
+  }
+
+  private void checkReads(List<Step> steps, Role role) {
+    for (Step step : steps) {
+      Input input = step.slot() < inputs.size() ? inputs.get(step.slot()) : null;
+      if (input == null || input.kind != step.kind() || input.role != role) {
+        throw new IllegalArgumentException("the expression uses an element of another sequence");
+      }
+    }
+  }
+
+  Job bind(Object[] arguments, Map<String, Long> parameters) {
+    if (arguments.length != inputs.size()) {
+      throw new IllegalArgumentException(
+          "the operation takes " + inputs.size() + " inputs, not " + arguments.length);
+    }
+    List<Data> data = new ArrayList<>(arguments.length);
+    long length = 0;
+    for (int i = 0; i < arguments.length; i++) {
+      Input input = inputs.get(i);
+      if (input.role == Role.LENGTH) {
+        length = length(arguments[i]);
+        data.add(Data.allocate(input.kind, 0));
+        continue;
+      }
+      Data given = Data.of(input.kind, arguments[i], "input " + i);
+      data.add(given);
+      if (i == 0) {
+        length = given.length();
+      } else if (input.role == Role.ELEMENTS && given.length() != length) {
+        throw new IllegalArgumentException(
+            "input " + i + " has " + given.length() + " elements, but input 0 has " + length);
+      }
+    }
+    return new Job(data, length, parameters);
+  }
+
+  private static long length(Object given) {
+    if ((given instanceof Long || given instanceof Integer) && ((Number) given).longValue() >= 0) {
+      return ((Number) given).longValue();
+    }
+    throw new IllegalArgumentException("input 0 must be a count from 0 up, not " + given);
+  }
+
+  /** Throws if a gather or a scatter would leave its table or the output. */
+  void checkBounds(Backend backend, Job job, long outputLength) {
+    for (Bounds check : bounds) {
+      long limit = check.slot == OUTPUT ? outputLength : job.inputs().get(check.slot).length();
+      long worst = Reducer.fold(backend, check.worst, job.with(OWN_PARAMETER, limit));
+      if (worst != 0) {
+        String target = check.slot == OUTPUT ? "the output" : "input " + check.slot;
+        String position = check.unsigned ? Long.toUnsignedString(worst) : Long.toString(worst);
+        throw new IndexOutOfBoundsException(
+            limit == 0
+                ? "every position is outside " + target + ", which is empty"
+                : "position " + position + " is outside the " + limit + " elements of " + target);
+      }
+    }
+  }
+}

@@ -1,0 +1,224 @@
+package dev.kiln.ops.jvm;
+
+import dev.kiln.ops.jvm.Loop.Use;
+import dev.kiln.ops.tree.Kind;
+import dev.kiln.ops.tree.Plan;
+import dev.kiln.ops.work.Backend;
+import dev.kiln.ops.work.Data;
+import dev.kiln.ops.work.Job;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+
+/**
+ * Runs plans on this machine's cores. A scan or a filter reads memory once: a worker finds its
+ * chunk's total, learns what came before, and finishes the chunk while it is in its cache.
+ */
+public final class JavaBackend implements Backend {
+  public static final JavaBackend INSTANCE = new JavaBackend();
+
+  /** The most elements in a chunk, which should stay in a core's second-level cache. */
+  private static final int CHUNK = 1 << 15;
+
+  /** The work, in additions, that is worth waking one more thread for. */
+  private static final int SHARE = 1 << 18;
+
+  /** What a step that cannot be vectorised adds to a plan's weight. */
+  private static final int SCALAR = 6;
+
+  /** A fold keeps a word for each chunk of this many elements at a time. */
+  private static final long ROUND = 1L << 30;
+
+  private JavaBackend() {}
+
+  private static Chunks chunks(Plan plan, long length) {
+    return new Chunks(
+        length, Math.clamp(Integer.highestOneBit(SHARE / plan.weight()), Frame.BLOCK, CHUNK));
+  }
+
+  private static long threads(Job job, int weight) {
+    return job.length() / Math.max(1, SHARE / weight);
+  }
+
+  @Override
+  public long[] fold(Plan plan, Job job) {
+    boolean direct = Frame.canBeDirect(plan, job);
+    var folder = new Folder(plan, job, direct);
+    if (job.length() <= Frame.BLOCK) {
+      return new long[] {folder.fold(0, job.length())};
+    }
+    long[] rounds = new long[Math.toIntExact(Math.ceilDiv(job.length(), ROUND))];
+    for (int round = 0; round < rounds.length; round++) {
+      long base = round * ROUND;
+      Chunks chunks = chunks(plan, Math.min(ROUND, job.length() - base));
+      long[] words = new long[(int) chunks.count];
+      Thread caller = Thread.currentThread();
+      chunks.run(
+          threads(job, plan.weight()),
+          () -> {
+            Folder own =
+                Thread.currentThread().equals(caller) ? folder : new Folder(plan, job, direct);
+            for (long chunk = chunks.take(); chunk >= 0; chunk = chunks.take()) {
+              words[(int) chunk] = own.fold(base + chunks.from(chunk), base + chunks.to(chunk));
+            }
+          });
+      rounds[round] = folder.combine(words, 0, words.length);
+    }
+    return new long[] {folder.combine(rounds, 0, rounds.length)};
+  }
+
+  @Override
+  public long[] histogram(Plan plan, Job job) {
+    Loop loop = Loop.of(plan, Use.COUNT);
+    Chunks chunks = chunks(plan, job.length());
+    long[] totals = new long[plan.bins()];
+    int copies = Loop.copiesOfBins(plan);
+    chunks.run(
+        Math.min(threads(job, plan.weight() + SCALAR), job.length() / plan.bins()),
+        () -> {
+          var frame = new Frame(plan, job, Frame.canBeDirect(plan, job));
+          int[] counts = new int[(totals.length + 1) * copies];
+          frame.out = counts;
+          long counted = 0;
+          for (long chunk = chunks.take(); chunk >= 0; chunk = chunks.take()) {
+            frame.run(loop, chunks.from(chunk), chunks.to(chunk), 0);
+            if ((counted += chunks.size) >= ROUND) {
+              addTo(totals, counts, copies);
+              Arrays.fill(counts, 0);
+              counted = 0;
+            }
+          }
+          addTo(totals, counts, copies);
+        });
+    return totals;
+  }
+
+  private static void addTo(long[] totals, int[] counts, int copies) {
+    int shift = Integer.numberOfTrailingZeros(copies);
+    synchronized (totals) {
+      for (int i = 0; i < totals.length * copies; i++) {
+        totals[i >> shift] += counts[i];
+      }
+    }
+  }
+
+  @Override
+  public long write(Plan plan, Job job, Data output) {
+    var target = (Data.Host) output;
+    boolean direct = Frame.canBeDirect(plan, job);
+    switch (plan.algorithm()) {
+      case FILTER -> {
+        return filter(plan, job, target, direct);
+      }
+      case SCATTER -> scatter(plan, job, target);
+      case MAP -> map(plan, job, target, direct && target.array() != null);
+      default -> scan(plan, job, target, direct && target.array() != null);
+    }
+    return job.length();
+  }
+
+  private static void map(Plan plan, Job job, Data.Host target, boolean direct) {
+    Loop loop = Loop.of(plan, Use.STORE);
+    Chunks chunks = chunks(plan, job.length());
+    chunks.run(
+        threads(job, plan.weight()),
+        () -> {
+          var frame = new Frame(plan, job, direct);
+          for (long chunk = chunks.take(); chunk >= 0; chunk = chunks.take()) {
+            frame.store(loop, chunks.from(chunk), chunks.to(chunk), 0, target);
+          }
+        });
+  }
+
+  private static void scan(Plan plan, Job job, Data.Host target, boolean direct) {
+    Loop loop = Loop.of(plan, Use.SCAN);
+    long identity = plan.monoid().identity();
+    long threads = threads(job, plan.weight() + SCALAR) / 2; // Each does the work twice.
+    if (threads < 2 || Chunks.CORES == 1) {
+      new Frame(plan, job, direct).store(loop, 0, job.length(), identity, target);
+      return;
+    }
+    Chunks chunks = chunks(plan, job.length());
+    var totals = new Totals(chunks);
+    chunks.run(
+        threads,
+        () -> {
+          var folder = new Folder(plan, job, direct);
+          var frame = new Frame(plan, job, direct);
+          Totals.Reader earlier = totals.new Reader(identity, folder::combine);
+          // A chunk is finished only after the next is folded, by when those before it are posted.
+          long held = -1;
+          do {
+            long chunk = chunks.take();
+            if (chunk >= 0) {
+              totals.post(chunk, folder.fold(chunks.from(chunk), chunks.to(chunk)));
+            }
+            if (held >= 0) {
+              frame.store(loop, chunks.from(held), chunks.to(held), earlier.before(held), target);
+            }
+            held = chunk;
+          } while (held >= 0);
+        });
+  }
+
+  private static long filter(Plan plan, Job job, Data.Host target, boolean direct) {
+    Loop loop = Loop.of(plan, Use.COMPACT);
+    Chunks chunks = chunks(plan, job.length());
+    var totals = new Totals(chunks);
+    chunks.run(
+        threads(job, plan.weight() + SCALAR),
+        () -> {
+          var frame = new Frame(plan, job, direct);
+          Data.Host kept = Data.allocate(plan.kind(), chunks.size);
+          frame.out = kept.array();
+          Totals.Reader earlier = totals.new Reader(0, Long::sum);
+          for (long chunk = chunks.take(); chunk >= 0; chunk = chunks.take()) {
+            long count = frame.run(loop, chunks.from(chunk), chunks.to(chunk), 0);
+            totals.post(chunk, count);
+            long at = earlier.before(chunk);
+            long fitting = Math.min(count, target.length() - at);
+            if (fitting > 0) {
+              target.slice(at, fitting).copyFrom(kept.slice(0, fitting));
+            }
+          }
+        });
+    return totals.new Reader(0, Long::sum).before(chunks.count);
+  }
+
+  /** Workers compute blocks side by side, and write them in turn, so that the last value wins. */
+  private static void scatter(Plan plan, Job job, Data.Host target) {
+    Loop loop = Loop.of(plan, Use.STORE);
+    var chunks = new Chunks(job.length(), Frame.BLOCK);
+    var turn = new AtomicLong();
+    chunks.run(
+        Math.min(threads(job, plan.weight()), 1 + plan.weight() / (2 * SCALAR)),
+        () -> {
+          var frame = new Frame(plan, job, false);
+          Data.Host values = Data.allocate(plan.kind(), frame.block);
+          long[] positions = new long[frame.block];
+          frame.out = values.array();
+          frame.positions = positions;
+          for (long chunk = chunks.take(); chunk >= 0; chunk = chunks.take()) {
+            frame.run(loop, chunks.from(chunk), chunks.to(chunk), 0);
+            long own = chunk;
+            chunks.await(() -> turn.get() == own);
+            place(values, positions, (int) (chunks.to(chunk) - chunks.from(chunk)), target);
+            turn.incrementAndGet();
+          }
+        });
+  }
+
+  private static void place(Data.Host values, long[] positions, int count, Data.Host target) {
+    Kind bits = values.kind().unsigned();
+    long length = target.length();
+    for (int i = 0; i < count; i++) {
+      if (Long.compareUnsigned(positions[i], length) < 0) {
+        bits.set(target.memory(), positions[i], bits.get(values.memory(), i));
+      }
+    }
+  }
+
+  @Override
+  public void sort(Plan plan, Job job) {
+    RadixSort.sort(plan, job);
+  }
+}

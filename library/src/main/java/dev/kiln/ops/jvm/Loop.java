@@ -1,0 +1,44 @@
+package dev.kiln.ops.jvm;
+
+import dev.kiln.ops.tree.Plan;
+import dev.kiln.ops.work.Memo;
+
+/** A plan's formula inside a counted loop over arrays. Each is a hidden class of its own. */
+abstract class Loop {
+  /** What the loop does with each value. */
+  enum Use {
+    /** {@code out[i] = value}, and {@code positions[i] = second} for a scatter. */
+    STORE,
+    /** {@code state = combine(state, value)}. */
+    FOLD,
+    /** {@code out[i] += value}, in doubles: a floating sum that the JIT may vectorise. */
+    ADD,
+    /** {@code out[i - from] += value}, which is vectorised unless an input is of doubles too. */
+    ADD_SHIFTED,
+    /** Folds, and stores the state before or after. */
+    SCAN,
+    /** {@code out[state] = value}, and the state goes up by one if the value is kept. */
+    COMPACT,
+    /** Counts the value in one of {@link #copiesOfBins} neighbouring ints of {@code out}. */
+    COUNT
+  }
+
+  private static final int FEW_BINS = 1024;
+  private static final Memo<Plan, Memo<Use, Loop>> GENERATED =
+      new Memo<>(plan -> new Memo<>(use -> new LoopWriter(plan, use).define()));
+
+  /** Goes over the arrays' elements in a range, and returns the new state, a word. */
+  abstract long run(Frame frame, int from, int to, long state);
+
+  /** The plan's associative operation on words. */
+  abstract long combine(Frame frame, long left, long right);
+
+  static Loop of(Plan plan, Use use) {
+    return GENERATED.get(plan).get(use);
+  }
+
+  /** A run of equal values would make each increment wait for the one before. */
+  static int copiesOfBins(Plan plan) {
+    return plan.bins() <= FEW_BINS ? 4 : 1;
+  }
+}

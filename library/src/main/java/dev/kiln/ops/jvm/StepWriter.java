@@ -1,0 +1,208 @@
+package dev.kiln.ops.jvm;
+
+import dev.kiln.ops.tree.Formula;
+import dev.kiln.ops.tree.Formula.Step;
+import dev.kiln.ops.tree.Kind;
+import dev.kiln.ops.tree.Operator;
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Opcode;
+import java.lang.classfile.TypeKind;
+import java.lang.classfile.instruction.OperatorInstruction;
+import java.util.ArrayDeque;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.function.Consumer;
+
+/**
+ * Writes a formula as straight bytecode. Each step goes to a local variable, which is reused after
+ * the step's last reader: low numbers have shorter instructions, and the JIT refuses long methods.
+ */
+final class StepWriter {
+  private final CodeBuilder code;
+  private final Values values;
+  private final Formula formula;
+  private final Consumer<Step> leaves;
+  private final int[] locals;
+
+  /** {@code leaves} pushes an input, side, parameter or index, or the table of a lookup. */
+  StepWriter(CodeBuilder code, Formula formula, Consumer<Step> leaves) {
+    this.code = code;
+    this.values = new Values(code);
+    this.formula = formula;
+    this.leaves = leaves;
+    this.locals = new int[formula.steps().size()];
+    int[] lastReader = new int[locals.length];
+    for (int i = 0; i < locals.length; i++) {
+      for (int operand : formula.steps().get(i).operands()) {
+        lastReader[operand] = formula.results().contains(operand) ? -1 : i;
+      }
+    }
+    Map<TypeKind, ArrayDeque<Integer>> free = new EnumMap<>(TypeKind.class);
+    for (int i = 0; i < locals.length; i++) {
+      Step step = formula.steps().get(i);
+      if (step.operator() == Operator.CONSTANT) {
+        continue;
+      }
+      compute(step);
+      for (int operand : step.operands()) {
+        if (lastReader[operand] == i && locals[operand] != 0) {
+          lastReader[operand] = -1;
+          freeOf(free, formula.steps().get(operand)).push(locals[operand]);
+        }
+      }
+      TypeKind type = Values.typeOf(step.kind());
+      Integer reused = freeOf(free, step).poll();
+      locals[i] = reused != null ? reused : code.allocateLocal(type);
+      code.storeLocal(type, locals[i]);
+    }
+  }
+
+  private static ArrayDeque<Integer> freeOf(Map<TypeKind, ArrayDeque<Integer>> free, Step step) {
+    return free.computeIfAbsent(Values.typeOf(step.kind()), _ -> new ArrayDeque<>());
+  }
+
+  void pushResult(int result) {
+    push(formula.results().get(result));
+  }
+
+  private void push(int position) {
+    Step step = formula.steps().get(position);
+    if (step.operator() == Operator.CONSTANT) {
+      values.constant(step.kind(), step.word());
+    } else {
+      code.loadLocal(Values.typeOf(step.kind()), locals[position]);
+    }
+  }
+
+  /** Pushes the operands, and lets {@code each} change one while it is on top. */
+  private void operands(Step step, Runnable each) {
+    for (int operand : step.operands()) {
+      push(operand);
+      each.run();
+    }
+  }
+
+  private void operands(Step step) {
+    operands(step, () -> {});
+  }
+
+  private void compute(Step step) {
+    Kind kind = step.kind();
+    TypeKind type = Values.typeOf(kind);
+    switch (step.operator()) {
+      case INPUT, SIDE, PARAMETER, INDEX -> leaves.accept(step);
+      case LOOKUP -> {
+        leaves.accept(step);
+        operands(step);
+        values.lookup(kind);
+      }
+      case ADD -> instruction(step, "ADD");
+      case SUBTRACT -> instruction(step, "SUB");
+      case MULTIPLY -> instruction(step, "MUL");
+      case NEGATE -> instruction(step, "NEG");
+      case AND, OR, XOR -> instruction(step, step.operator().name());
+      case DIVIDE, REMAINDER -> divide(step);
+      case NOT -> {
+        operands(step);
+        values.constant(kind, -1);
+        opcode(kind, "XOR");
+      }
+      case SHIFT_LEFT, SHIFT_RIGHT -> shift(step);
+      case BIT_COUNT -> {
+        operands(step);
+        values.wrap(kind.unsigned());
+        values.call(
+            type == TypeKind.LONG ? Long.class : Integer.class, "bitCount", TypeKind.INT, type);
+        values.cast(TypeKind.INT, type);
+      }
+      case MIN, MAX -> {
+        operands(step, () -> flipIfUnsigned(kind));
+        values.call(Math.class, step.operator().toString(), type, type, type);
+        flipIfUnsigned(kind);
+      }
+      case ABS -> {
+        operands(step);
+        values.call(Math.class, "abs", type, type);
+        values.wrap(kind);
+      }
+      case LESS -> compare(step, "less");
+      case AT_MOST -> compare(step, "atMost");
+      case EQUAL -> compare(step, "equal");
+      case CHOOSE -> {
+        operands(step);
+        values.call(Arithmetic.class, "choose", type, TypeKind.INT, type, type);
+      }
+      case CONVERT -> operands(step, () -> values.convert(formula.operandKind(step, 0), kind));
+      case REINTERPRET -> operands(step, () -> values.reinterpretAs(kind));
+      case FMA -> {
+        operands(step);
+        values.call(Math.class, "fma", type, type, type, type);
+      }
+      case SNIPPET, CONSTANT -> throw new AssertionError(step);
+      default -> mathFunction(step);
+    }
+  }
+
+  private void instruction(Step step, String name) {
+    operands(step);
+    opcode(step.kind(), name);
+  }
+
+  private void opcode(Kind kind, String name) {
+    code.with(OperatorInstruction.of(Opcode.valueOf(Values.typeOf(kind).name().charAt(0) + name)));
+    values.wrap(kind);
+  }
+
+  private void divide(Step step) {
+    Kind kind = step.kind();
+    if (kind.isFloating()) {
+      instruction(step, step.operator() == Operator.DIVIDE ? "DIV" : "REM");
+      return;
+    }
+    TypeKind type = Values.typeOf(kind);
+    operands(step);
+    values.call(
+        Arithmetic.class,
+        step.operator() + (kind.isUnsigned() ? "Unsigned" : ""),
+        type,
+        type,
+        type);
+    values.wrap(kind);
+  }
+
+  private void shift(Step step) {
+    Kind kind = step.kind();
+    operands(step);
+    values.cast(Values.typeOf(kind), TypeKind.INT);
+    code.loadConstant(kind.bits() - 1).iand();
+    opcode(
+        kind, step.operator() == Operator.SHIFT_LEFT ? "SHL" : kind.isUnsigned() ? "USHR" : "SHR");
+  }
+
+  private void compare(Step step, String name) {
+    Kind kind = formula.operandKind(step, 0);
+    operands(step, () -> flipIfUnsigned(kind));
+    values.call(Arithmetic.class, name, TypeKind.INT, Values.typeOf(kind), Values.typeOf(kind));
+  }
+
+  /** Swaps between unsigned order and Java's. Narrow values are never negative, and need none. */
+  private void flipIfUnsigned(Kind kind) {
+    if (kind == Kind.UINT || kind == Kind.ULONG) {
+      values.constant(kind, 1L << (kind.bits() - 1));
+      opcode(kind, "XOR");
+    }
+  }
+
+  private void mathFunction(Step step) {
+    TypeKind type = Values.typeOf(step.kind());
+    operands(step, () -> values.cast(type, TypeKind.DOUBLE));
+    Class<?> owner = step.operator() == Operator.POW ? Arithmetic.class : Math.class;
+    String name = step.operator().toString();
+    if (step.operands().size() == 1) {
+      values.call(owner, name, TypeKind.DOUBLE, TypeKind.DOUBLE);
+    } else {
+      values.call(owner, name, TypeKind.DOUBLE, TypeKind.DOUBLE, TypeKind.DOUBLE);
+    }
+    values.cast(TypeKind.DOUBLE, type);
+  }
+}

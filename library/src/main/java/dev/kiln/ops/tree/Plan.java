@@ -1,0 +1,201 @@
+package dev.kiln.ops.tree;
+
+import dev.kiln.ops.tree.Formula.Step;
+import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One pass that an engine compiles: an algorithm, and the formula that feeds it. Plans that compute
+ * the same are equal, so that they share compiled code wherever they were made.
+ */
+public final class Plan implements Serializable {
+  private static final long serialVersionUID = 1;
+
+  /** What is done with the formula's first result, the value. */
+  public enum Algorithm {
+    MAP,
+    FOLD,
+    SCAN,
+    EXCLUSIVE_SCAN,
+    /** The second result says whether the value is kept. */
+    FILTER,
+    /** The value is a {@code uint} up to the number of bins; that number itself is not counted. */
+    HISTOGRAM,
+    /** The second result is a {@code ulong} position; one past the target is skipped. */
+    SCATTER,
+    /** The value is the key, and a second result moves with it. Both are plain inputs. */
+    SORT,
+    SORT_DESCENDING
+  }
+
+  private final Algorithm algorithm;
+  private final Formula formula;
+  private final @Nullable Monoid monoid;
+  private final int bins;
+  private final List<Step> inputs = new ArrayList<>();
+  private final List<Step> tables = new ArrayList<>();
+  private final List<Step> parameters = new ArrayList<>();
+  private final String description;
+  private int weight;
+  private boolean hasSnippet;
+  private boolean usesDouble;
+
+  private Plan(Algorithm algorithm, Formula formula, @Nullable Monoid monoid, int bins) {
+    this.algorithm = algorithm;
+    this.formula = formula;
+    this.monoid = monoid;
+    this.bins = bins;
+    description =
+        algorithm.name()
+            + bins
+            + formula
+            + (monoid == null
+                ? ""
+                : monoid.formula() + " " + monoid.identity() + monoid.commutes());
+    survey(formula, false);
+    if (monoid != null) {
+      survey(monoid.formula(), true);
+    }
+  }
+
+  public static Plan of(Algorithm algorithm, Node... results) {
+    return new Plan(algorithm, Formula.of(results), null, 0);
+  }
+
+  public static Plan of(Algorithm algorithm, Node value, Monoid monoid) {
+    return new Plan(algorithm, Formula.of(value), monoid, 0);
+  }
+
+  public static Plan fold(Operator builtIn, Node value) {
+    return of(Algorithm.FOLD, value, Monoid.of(builtIn, value.kind()));
+  }
+
+  public static Plan histogram(Node bin, int bins) {
+    return new Plan(Algorithm.HISTOGRAM, Formula.of(bin), null, bins);
+  }
+
+  private void survey(Formula part, boolean combines) {
+    for (Step step : part.steps()) {
+      Operator operator = step.operator();
+      weight += operator.weight;
+      hasSnippet |= operator == Operator.SNIPPET;
+      usesDouble |= step.kind() == Kind.DOUBLE;
+      boolean perElement =
+          operator == Operator.INPUT || operator == Operator.INDEX || operator == Operator.LOOKUP;
+      if (combines ? perElement : operator == Operator.SIDE) {
+        throw new IllegalArgumentException(
+            "an associative operation may use only its two operands, constants and parameters,"
+                + " and its operands mean nothing outside it");
+      }
+      if (operator == Operator.INPUT) {
+        inputs.add(step);
+      } else if (operator == Operator.LOOKUP && find(tables, step) < 0) {
+        tables.add(step);
+      } else if (operator == Operator.PARAMETER && find(parameters, step) < 0) {
+        parameters.add(step);
+      }
+    }
+  }
+
+  private static int find(List<Step> known, Step step) {
+    for (int i = 0; i < known.size(); i++) {
+      Step other = known.get(i);
+      if (other.word() == step.word()
+          && other.kind() == step.kind()
+          && other.text().equals(step.text())) {
+        return i;
+      }
+    }
+    return -1;
+  }
+
+  /** Where an input, table or parameter is in its list. */
+  public int position(Step step) {
+    return find(
+        switch (step.operator()) {
+          case INPUT -> inputs;
+          case LOOKUP -> tables;
+          default -> parameters;
+        },
+        step);
+  }
+
+  public Algorithm algorithm() {
+    return algorithm;
+  }
+
+  public Formula formula() {
+    return formula;
+  }
+
+  /** The kind of the value. */
+  public Kind kind() {
+    return formula.kind(0);
+  }
+
+  public boolean hasMonoid() {
+    return monoid != null;
+  }
+
+  /** The operation of a fold or a scan. */
+  public Monoid monoid() {
+    return Objects.requireNonNull(monoid);
+  }
+
+  public int bins() {
+    return bins;
+  }
+
+  /** The inputs that are read element by element. */
+  public List<Step> inputs() {
+    return inputs;
+  }
+
+  /** One lookup for each table. */
+  public List<Step> tables() {
+    return tables;
+  }
+
+  public List<Step> parameters() {
+    return parameters;
+  }
+
+  /** A rough cost for each element, in additions. */
+  public int weight() {
+    return Math.max(1, weight);
+  }
+
+  public boolean hasSnippet() {
+    return hasSnippet;
+  }
+
+  public boolean usesDouble() {
+    return usesDouble && !sorts(); // A sort sees only bits.
+  }
+
+  public KeyOrder keyOrder() {
+    return KeyOrder.of(kind(), algorithm == Algorithm.SORT_DESCENDING);
+  }
+
+  public boolean sorts() {
+    return algorithm == Algorithm.SORT || algorithm == Algorithm.SORT_DESCENDING;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Plan plan && description.equals(plan.description);
+  }
+
+  @Override
+  public int hashCode() {
+    return description.hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return description;
+  }
+}
