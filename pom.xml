@@ -190,7 +190,7 @@
             <artifactId>maven-compiler-plugin</artifactId>
             <configuration>
               <compilerArgs combine.children="append">
-                <arg>-Xlint:all,-processing,-restricted,-requires-automatic,-serial,-try</arg>
+                <arg>-Xlint:all,-exports,-processing,-restricted,-requires-automatic,-serial,-try</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>-XDaddTypeAnnotationsToSymbol=true</arg>
                 <arg>--should-stop=ifError=FLOW</arg>

@@ -144,6 +144,8 @@ check_maven_project() {
   app=$work/examples/src/it/consumer/target
   MAVEN_OPTS="$MAVEN_OPTS --sun-misc-unsafe-memory-access=allow" \
     run_maven --quiet --file "${app%/*}/pom.xml" "-Dkiln.version=$version" package >&2
+  javac -d "$work/classes" -p "$jar" --module-source-path "app=${app%/*}/src/main/java" -m app ||
+    fail 'a module does not compile with the one jar'
   each_form count_and_start_helper
 }
 

@@ -3,7 +3,8 @@ import org.jspecify.annotations.NullMarked;
 /** An OpenCL runtime with no native code of its own. Start at {@link dev.kiln.Context}. */
 @NullMarked
 module dev.kiln {
-  requires static transitive org.jspecify;
+  // Were it transitive, no module could compile against Kiln without its jar.
+  requires static org.jspecify;
   requires static java.desktop;
   requires static jdk.jfr;
 

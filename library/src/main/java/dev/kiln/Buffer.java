@@ -206,10 +206,15 @@ public final class Buffer<A> implements AutoCloseable {
 
   /**
    * Frees the memory without waiting for the device; commands already issued still run. Closing a
-   * view ends only that view. Closing again does nothing.
+   * view ends only that view. Closing again does nothing. Only a buffer that is {@linkplain Interop
+   * shared}, and of which a kernel took a slice, waits for its commands.
    */
   @Override
   public void close() {
+    if (ownership != null && hasSubBuffersOfSharedMemory()) {
+      closeAndAwait(ownership);
+      return;
+    }
     synchronized (scheduler()) {
       if (closed || scheduler().isClosed()) {
         return;
@@ -225,6 +230,13 @@ public final class Buffer<A> implements AutoCloseable {
           allocation.subBuffers.letGo(byteOffset, byteSize(), scheduler().lastUses(allocation));
         }
       }
+    }
+  }
+
+  /** They cannot wait in the pool, and the other side may go on using their parent. */
+  private boolean hasSubBuffersOfSharedMemory() {
+    synchronized (scheduler()) {
+      return allocation.shared && !allocation.subBuffers.isEmpty();
     }
   }
 
@@ -270,6 +282,9 @@ public final class Buffer<A> implements AutoCloseable {
   private void free() {
     synchronized (scheduler()) {
       allocation.subBuffers.letAllGo(scheduler().lastUses(allocation));
+      if (allocation.shared) {
+        allocation.subBuffers.awaitDriver(context.device());
+      }
       context.workspace.pool.give(allocation);
     }
   }

@@ -10,6 +10,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 
 /**
  * The {@code cl_mem}s that kernels get for the slices of one allocation. Guarded by the scheduler.
@@ -19,6 +20,7 @@ import java.util.Map;
  */
 final class SubBuffers {
   private static final int KEPT_IDLE = 16;
+  private static final long DRIVER_NANOS = 50_000_000;
 
   private static final class SubBuffer {
     final long handle;
@@ -76,14 +78,44 @@ final class SubBuffers {
     held.clear();
   }
 
+  boolean isEmpty() {
+    return held.isEmpty() && idle.isEmpty();
+  }
+
+  /**
+   * Gives the driver's threads a moment to drop those that were let go, once all commands on the
+   * parent are done. One that another binding holds never comes down to one reference.
+   */
+  void awaitDriver(Device device) {
+    long start = System.nanoTime();
+    for (SubBuffer one : idle.values()) {
+      while (isHeldByPocl(device, one) && System.nanoTime() - start < DRIVER_NANOS) {
+        LockSupport.parkNanos(50_000);
+      }
+    }
+  }
+
+  /** On PoCL, each command on the parent holds all of its sub-buffers too. */
+  private static boolean isHeldByPocl(Device device, SubBuffer one) {
+    return DriverIdentity.isPocl(device)
+        && device
+                .info(Call.GET_MEM_OBJECT_INFO, one.handle)
+                .number(Cl.MEM_REFERENCE_COUNT)
+                .orElse(1)
+            > 1;
+  }
+
   private void trim(Device device) {
-    for (Iterator<SubBuffer> oldest = idle.values().iterator(); idle.size() > KEPT_IDLE; ) {
+    for (Iterator<SubBuffer> oldest = idle.values().iterator();
+        idle.size() > KEPT_IDLE && oldest.hasNext(); ) {
       SubBuffer one = oldest.next();
       if (!one.lastUse.isDone()) {
         return;
       }
-      oldest.remove();
-      device.release(Call.RELEASE_MEM_OBJECT, one.handle);
+      if (!isHeldByPocl(device, one)) {
+        oldest.remove();
+        device.release(Call.RELEASE_MEM_OBJECT, one.handle);
+      }
     }
   }
 

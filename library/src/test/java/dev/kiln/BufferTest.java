@@ -62,6 +62,29 @@ class BufferTest {
   }
 
   @Test
+  void manySlicesComeAndGoWhileTheirParentIsBusy() {
+    int rounds = Drivers.isSimulator() ? 60 : 3000;
+    int part = Drivers.device().capabilities().baseAlignment() / Integer.BYTES;
+    try (var own = Context.open(Drivers.device())) {
+      Kernel count =
+          own.build(Source.of("kernel void count(global int* x) { ++*x; }")).kernel("count");
+      Buffer<int[]> whole = own.allocate(Type.INT, 31L * part);
+      for (int i = 0; i < rounds; i++) {
+        try (Buffer<int[]> slice = whole.slice((1L + i % 30) * part, 1)) {
+          count.bind(slice).over(1).run();
+        }
+        count.bind(whole).over(1).run();
+        if (i % 10 == 0) {
+          own.finish();
+        }
+      }
+      int[] counts = whole.toArray();
+      assertThat(counts[0]).isEqualTo(rounds);
+      assertThat(counts[30 * part]).isEqualTo(rounds / 30);
+    }
+  }
+
+  @Test
   void freedHostMemoryIsAnExceptionAndLeavesTheContextUsable() {
     Arena arena = Arena.ofConfined();
     MemorySegment memory = arena.allocate(4 << 20);

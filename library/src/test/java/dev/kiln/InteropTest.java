@@ -228,6 +228,29 @@ class InteropTest {
   }
 
   @Test
+  void aSlicedBufferCanBeClosedWhileBothSidesAreBusyWithIt() {
+    int part = device.capabilities().baseAlignment() / 4;
+    int rounds = Drivers.isSimulator() ? 10 : 300;
+    try (var other = new OtherBinding(device);
+        var context = Interop.wrapQueue(device, other.queue)) {
+      long memory = other.buffer(Cl.MEM_READ_WRITE, 2 * part);
+      other.write(memory, new int[2 * part]);
+      Kernel kernel = advance(context);
+      long theirs = other.kernel(kernel);
+      int expected = 0;
+      for (int round = 0; round < rounds; round++) {
+        try (Buffer<int[]> buffer = Interop.wrapBuffer(context, memory, INT)) {
+          kernel.bind(buffer.slice(part, part), 1).over(part).run();
+        }
+        other.launch(theirs, memory, 2, 2 * part);
+        expected = 3 * (3 * expected + 1) + 2;
+      }
+      assertThat(other.read(memory, 2 * part)[part]).isEqualTo(expected);
+      assertThat(other.references(memory)).isLessThan(5); // Kernels may hold their last arguments.
+    }
+  }
+
+  @Test
   void refusesWhatCouldNotWork() {
     try (var context = Context.open(device);
         var other = new OtherBinding(device);

@@ -13,7 +13,6 @@ import java.util.ArrayDeque;
 final class OtherBinding implements AutoCloseable {
   private static final int CONTEXT_REFERENCE_COUNT = 0x1080;
   private static final int QUEUE_REFERENCE_COUNT = 0x1092;
-  private static final int MEM_REFERENCE_COUNT = 0x1105;
 
   final long context;
   final long queue;
@@ -110,7 +109,10 @@ final class OtherBinding implements AutoCloseable {
   }
 
   long references(long memory) {
-    return device.info(Call.GET_MEM_OBJECT_INFO, memory).number(MEM_REFERENCE_COUNT).orElseThrow();
+    return device
+        .info(Call.GET_MEM_OBJECT_INFO, memory)
+        .number(Cl.MEM_REFERENCE_COUNT)
+        .orElseThrow();
   }
 
   private long pointerTo(long... words) {

@@ -120,6 +120,7 @@ public final class Cl {
   public static final int MEM_TYPE = 0x1100;
   public static final int MEM_FLAGS = 0x1101;
   public static final int MEM_SIZE = 0x1102;
+  public static final int MEM_REFERENCE_COUNT = 0x1105;
   public static final int MEM_CONTEXT = 0x1106;
   public static final int MEM_ASSOCIATED_MEMOBJECT = 0x1107;
   public static final int MEM_OFFSET = 0x1108;
