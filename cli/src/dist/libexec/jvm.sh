@@ -85,9 +85,11 @@ exec_kiln() {
 }
 
 # Runs a JVM that a user's kernel may crash, with no dump, and has another explain if it does.
+# shellcheck disable=SC3045 # every sh has these forms of ulimit
 supervise() {
-  # shellcheck disable=SC3045 # every sh has ulimit -c
   ulimit -c 0
+  # A CPU driver's threads get this much stack, and keep a work-group's private arrays on it.
+  [ "$(ulimit -s)" -ge 65536 ] 2>/dev/null || ulimit -S -s 65536 2>/dev/null || true
   set -- -XX:+SuppressFatalErrorMessage "$@"
   # Where kiln itself is the supervisor, or is about to become one, the shell is not needed.
   if [ -n "${KILN_PARENT-}" ] || [ "$command" = tune ]; then exec_java "$@"; fi

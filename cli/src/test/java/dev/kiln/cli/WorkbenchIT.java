@@ -90,6 +90,22 @@ class WorkbenchIT {
   }
 
   @Test
+  void largePrivateArraysInALargeGroupRun() throws IOException {
+    Files.writeString(
+        file,
+        """
+        kernel void big(global int* x) {
+          int own[16384];
+          for (int i = 0; i < 16384; i++) own[i] = x[0] + i;
+          barrier(CLK_GLOBAL_MEM_FENCE);
+          if (get_global_id(0) == 255) x[1] = own[x[1]];
+        }""");
+    Kiln big = Kiln.with("run", file, "big", "--global=256", "--local=256", "x=[1,9000]", "--print=x", "--json");
+    assertThat(big.runThrough(LAUNCHER).exitedWith(0).out())
+        .contains("[1,9001]");
+  }
+
+  @Test
   void aDivisionByZeroIsNoCrash() {
     run("run", "-D", "WAY=5").exitedWith(0);
   }
