@@ -131,6 +131,10 @@
     <profile>
       <!-- What ./package adds: sources and Javadoc, and the command's archives. -->
       <id>release</id>
+      <properties>
+        <!-- Spark's jars cannot be modules. -->
+        <javadoc.on.class.path>true</javadoc.on.class.path>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -151,6 +155,7 @@
               <!-- The comments give contracts in prose, without a tag for each parameter. -->
               <doclint>all,-missing</doclint>
               <failOnWarnings>true</failOnWarnings>
+              <legacyMode>${javadoc.on.class.path}</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>

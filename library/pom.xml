@@ -11,6 +11,10 @@
   <artifactId>kiln</artifactId>
   <name>Kiln library</name>
 
+  <properties>
+    <javadoc.on.class.path>false</javadoc.on.class.path>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>

@@ -6,9 +6,12 @@ import dev.kiln.Context;
 import dev.kiln.Device;
 import dev.kiln.Devices;
 import dev.kiln.DriverReport;
+import dev.kiln.Engine;
 import dev.kiln.ImageFormat;
 import dev.kiln.Program;
 import dev.kiln.Ranker;
+import dev.kiln.Type;
+import dev.kiln.ops.Ops;
 import dev.kiln.select.Selector;
 import dev.kiln.source.Source;
 import dev.kiln.vision.FrameFormat;
@@ -35,6 +38,10 @@ public final class Main {
         System.out.println(program.origin());
         return;
       }
+    }
+    for (Engine engine : new Engine[] {device, Engine.JAVA}) { // For Java, Kiln generates a class.
+      Number dot = Ops.dot(Type.INT).on(engine).apply(new int[] {1, 2}, new int[] {3, 4});
+      check(dot.intValue() == 11, "an array operation gave " + dot + " on " + engine);
     }
     check(!Ranker.installed().getClass().isAnonymousClass(), "the ranking service is lost");
     var drivers = Devices.diagnose().drivers();
