@@ -72,6 +72,7 @@ final class OpsGroup {
     if (run.includesJava()) {
       var group = new OpsGroup(run, "Java", false, List.of());
       warmUp(OpsData.generate(WARM_UP));
+      warmUp(OpsData.generate(10 * WARM_UP)); // This takes the parallel paths.
       for (int length : group.lengths()) {
         OpsData host = OpsData.generate(length);
         group.compare(host, host);

@@ -47,7 +47,7 @@ class OclgrindTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "family=portable,sort.items=2,map.items=2,fold.items=2,scan.items=2,filter.items=2,histogram.items=2",
+        "family=portable,sort.items=2,sort.few.items=2,map.items=2,fold.items=2,scan.items=2,filter.items=2,histogram.items=2",
         "family=portable," + Place.SMALL,
         "family=cpu," + Place.SMALL
       })

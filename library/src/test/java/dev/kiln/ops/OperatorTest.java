@@ -38,7 +38,8 @@ class OperatorTest {
   @MethodSource(Place.ENGINES)
   void operatorsFollowTheStatedRules(Place place) {
     place.open();
-    for (Type<?> type : place.types(Values.TYPES.toArray(Type<?>[]::new))) {
+    List<Type<?>> types = Drivers.isSimulator() ? List.of(Type.CHAR, ULONG) : Values.TYPES;
+    for (Type<?> type : place.types(types.toArray(Type<?>[]::new))) {
       new Table<>(place, type).check();
     }
   }

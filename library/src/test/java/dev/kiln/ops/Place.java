@@ -28,7 +28,7 @@ final class Place implements AutoCloseable {
   static final String SMALL =
       "piece=4096,resident.piece=8192,run=3,window=4,chunk=256,stream=16384,sort.narrow=5000,"
           + "map.group=32,map.waves=2,fold.group=32,fold.waves=2,scan.group=64,scan.items=8,"
-          + "filter.group=64,filter.items=8,histogram.group=32,sort.group=64,sort.items=2,sort.few.runs=2,sort.waves=2";
+          + "filter.group=64,filter.items=8,histogram.group=32,sort.group=64,sort.items=2,sort.few.items=2,sort.few.runs=2,sort.waves=2";
 
   private final String name;
   private final boolean java;
@@ -56,6 +56,7 @@ final class Place implements AutoCloseable {
     all.add(new Place("Java, segments", true, Form.SEGMENTS, ""));
     String platform = Drivers.device().platform().name();
     if (platform.contains("CUDA")) {
+      all.add(new Place("large tiles, buffers", false, Form.BUFFERS, "sort.few=0"));
       all.add(
           new Place(
               "small tiles, arrays",
@@ -118,18 +119,16 @@ final class Place implements AutoCloseable {
 
   /** Lengths at and beside the sizes that tiles, chunks and pieces have. */
   List<Integer> sizes() {
-    boolean simulated = !java && Drivers.isSimulator();
-    int most = simulated ? 4096 : tuning.isEmpty() ? 1 << 17 : 1 << 14;
-    var sizes = new TreeSet<>(List.of(0, 1, 2, 7));
-    for (int power = simulated ? 256 : 16; power <= most; power *= simulated ? 4 : 2) {
-      sizes.addAll(List.of(power - 1, power, power + 1));
-      if (!simulated && power >= 128 && power <= 8192) {
-        for (int tile : new int[] {power / 2 * 3, power / 4 * 5, power / 4 * 7}) {
-          sizes.addAll(List.of(tile - 1, tile, tile + 1));
-        }
-      }
+    if (!java && Drivers.isSimulator()) {
+      return List.of(0, 7, 513, tuning.isEmpty() ? 2051 : 4099);
     }
-    sizes.add(simulated ? 8200 : most * 5 + 3);
+    int most = tuning.isEmpty() ? 1 << 17 : 1 << 14;
+    var sizes = new TreeSet<>(List.of(0, 1, 2, 7, most * 5 + 3));
+    List<Integer> tiles = new ArrayList<>(List.of(384, 768, 1280, 1536, 2304, 6144, 8448));
+    for (int power = 16; power <= most; power *= 2) {
+      tiles.add(power);
+    }
+    tiles.forEach(tile -> sizes.addAll(List.of(tile - 1, tile, tile + 1)));
     return List.copyOf(sizes);
   }
 

@@ -203,7 +203,7 @@ class ReductionTest {
           long[] counts = new long[256];
           Arrays.stream(skewed.at()).forEach(x -> counts[(int) x]++);
           new Values(LONG, bytes.apply(place.put(skewed))).assertIs(counts);
-          if (n % 16 == 3 || n == 8200) {
+          if (n % 16 == 3) {
             Values some =
                 Values.generate(
                     LONG, n, i -> random.nextInt(-9, 150_000) + (i % 9 == 8 ? 1L << 32 : 0));

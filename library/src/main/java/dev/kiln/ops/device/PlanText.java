@@ -51,6 +51,7 @@ final class PlanText {
     define("LANES", shape.lanes);
     define("COPIES", shape.copies);
     define("DIGIT", shape.digit);
+    define("ALONE", shape.alone);
     define("PTX", shape.ptx);
     define("CHAINED", shape.chained);
     define("WINDOW", Math.clamp(tuning.get("window"), 1, shape.group));

@@ -27,6 +27,8 @@ final class Shape {
    * A sort has smaller tiles for few keys, to occupy the device, and counts in 64 bits for many.
    */
   enum Size {
+    /** One work-group does all passes, in a program of its own. */
+    ALONE,
     FEW,
     USUAL,
     HUGE
@@ -36,6 +38,7 @@ final class Shape {
   final String name;
 
   final boolean serial;
+  final boolean alone;
   final boolean ptx;
 
   /** The least length that is scanned in one pass, or 0 for none. */
@@ -57,6 +60,7 @@ final class Shape {
   Shape(Plan plan, Tuning tuning, Size size) {
     name = nameOf(plan);
     serial = tuning.is("serial");
+    alone = size == Size.ALONE;
     ptx = tuning.is("ptx");
     long limit =
         Math.min(tuning.device.maxWorkGroupSize(), tuning.device.maxWorkItemSizes().get(0));
@@ -77,8 +81,10 @@ final class Shape {
     long items =
         Math.min(
             unrolled,
-            (long) tuning.get(name + (size == Size.FEW ? ".few.items" : ".items")) * WORD / held);
-    long room = tuning.device.localMemory() - (long) RESERVE * (ptx ? TEAM : group);
+            (long) tuning.get(name + (alone || size == Size.FEW ? ".few.items" : ".items"))
+                * WORD
+                / held);
+    long room = tuning.localMemory - (long) RESERVE * (ptx ? TEAM : group);
     if (name.equals("filter")) {
       items = Math.min(items, room / group / plan.kind().bytes());
     } else if (plan.sorts()) {
@@ -115,7 +121,7 @@ final class Shape {
         Math.clamp(Math.min(limit, tuning.get(nameOf(plan) + ".group")) / TEAM, 1, TEAM) * TEAM;
     while (plan.sorts()
         && group > TEAM
-        && rankingBytes(tuning, group) > tuning.device.localMemory() * 3 / 4) {
+        && rankingBytes(tuning, group) > tuning.localMemory * 3 / 4) {
       group = Integer.highestOneBit(group - 1);
     }
     return group;

@@ -39,11 +39,10 @@ final class Sorter {
       columns[2 * i] = scratch.bits(wholes[i], data.kind());
       columns[2 * i + 1] = spares[i];
     }
-    int span = shape.span(job.length());
-    if (job.length() <= (shape.serial ? span : shape.tile())) {
+    if (shape.alone) {
       launch("sort_alone", 1, columns[0], columns[1], columns[2], columns[3], job.length());
     } else {
-      inRuns(span);
+      inRuns(shape.span(job.length()));
     }
     for (int i = 0; i < width; i++) {
       if (passes % 2 == 1) {

@@ -31,12 +31,17 @@ final class Tuning {
       new Memo<>(changes -> new Memo<>(device -> new Tuning(device, changes)));
 
   final Capabilities device;
+
+  /** The bytes of local memory that a kernel may declare. Mesa counts each of them twice. */
+  final long localMemory;
+
   private final Map<String, Integer> values = new TreeMap<>();
   private final Memo<Size, Memo<Plan, Kernels>> kernels =
       new Memo<>(size -> new Memo<>(plan -> new Kernels(plan, this, size)));
 
   private Tuning(Device target, String changes) {
     device = target.capabilities();
+    localMemory = device.localMemory() / (isMesa(target) ? 2 : 1);
     List<String> settings = changes.isBlank() ? List.of() : List.of(changes.split(",", -1));
     String family = familyOf(target);
     for (String setting : settings) {
@@ -59,10 +64,14 @@ final class Tuning {
     return KNOWN.get(System.getProperty(PROPERTY, "")).get(device);
   }
 
+  private static boolean isMesa(Device device) {
+    return device.platform().name().contains("rusticl");
+  }
+
   private static String familyOf(Device device) {
     Capabilities has = device.capabilities();
     // Mesa runs a CPU's vector lanes as work-items, and cuts long loops short.
-    boolean cores = has.type() == DeviceType.CPU && !device.platform().name().contains("rusticl");
+    boolean cores = has.type() == DeviceType.CPU && !isMesa(device);
     if (cores || has.maxWorkGroupSize() < LEAST_GROUP) {
       return "cpu";
     }
@@ -106,6 +115,10 @@ final class Tuning {
   }
 
   Kernels sortKernels(Plan plan, long length) {
+    Kernels alone = kernels.get(Size.ALONE).get(plan);
+    if (length <= (alone.shape.serial ? 2L * alone.shape.chunk : alone.shape.tile())) {
+      return alone;
+    }
     Size size =
         length > get("sort.narrow") ? Size.HUGE : length <= get("sort.few") ? Size.FEW : Size.USUAL;
     return kernels.get(size).get(plan);

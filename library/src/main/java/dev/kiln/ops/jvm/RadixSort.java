@@ -155,7 +155,7 @@ final class RadixSort {
 
   /** Splits a range, and returns what is left to sort. */
   private List<Range> split(Range range, int threads) {
-    int stripes = threads == 1 ? 1 : Math.clamp(range.length / BLOCK, 1, 4 * threads);
+    int stripes = threads == 1 ? 1 : Math.clamp(range.length / (BLOCK / 2), 1, 4 * threads);
     long[][] next = new long[stripes][BUCKETS];
     long[] differing = new long[stripes];
     long[] sample = new long[2];

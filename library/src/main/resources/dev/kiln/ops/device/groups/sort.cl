@@ -27,6 +27,7 @@
 #define PACKS (TILE / KEY_PACK)
 #define PACK_ROWS ((PACKS + GROUP - 1) / GROUP)
 
+#if !ALONE
 GROUP_KERNEL count(global const KEY* keys, ulong n, uint span, uint shift, global OFFSET* counts,
                    global uint* in_run) {
   local uint counters[RADIX * COPIES];
@@ -78,6 +79,7 @@ GROUP_KERNEL offsets(uint runs, global OFFSET* counts) {
   }
   if (ME == 0) counts[(size_t)runs * RADIX] = total;
 }
+#endif
 
 // Hides a value's origin, so that what follows from it is computed again and not held in registers.
 INLINE uint afresh(uint value) {
@@ -99,11 +101,11 @@ INLINE uint afresh(uint value) {
 #define LOCAL_ARGS counters, masks, targets, scratch, staged
 
 // Sorts a tile by one digit in local memory, so that it leaves in runs. A team holds a contiguous
-// part, a row at a time. Unless the tile is `alone`, `earlier` and `everywhere` count the keys whose
+// part, a row at a time. Unless the tile is ALONE, `earlier` and `everywhere` count the keys whose
 // digit is this work-item's number. A short tile is filled up with the greatest key, which stays at
 // its end.
 INLINE void move_tile(SORT_PARAMS, LOCAL_PARAMS, OFFSET base, uint size, uint shift, OFFSET earlier,
-                      OFFSET everywhere, bool alone) {
+                      OFFSET everywhere) {
   const uint lane = ME % 32;
   const uint first = ME / 32 * 32 * ROWS + lane;
   const int to_read = size - first, to_write = size - ME;
@@ -132,7 +134,7 @@ INLINE void move_tile(SORT_PARAMS, LOCAL_PARAMS, OFFSET base, uint size, uint sh
   }
   OFFSET all;
   uint start = group_scan(ARGS, count, scratch, &all);
-  OFFSET lesser = alone ? start : group_scan(ARGS, everywhere, scratch, &all);
+  OFFSET lesser = ALONE ? start : group_scan(ARGS, everywhere, scratch, &all);
   if (ME < RADIX) {
     targets[ME] = lesser + earlier - start;
     UNROLL for (uint team = 0; team < TEAMS; team++) {
@@ -184,6 +186,7 @@ INLINE void move_tile(SORT_PARAMS, LOCAL_PARAMS, OFFSET base, uint size, uint sh
 #endif
 }
 
+#if !ALONE
 GROUP_KERNEL move(SORT_PARAMS, ulong n, uint span, uint shift, global const OFFSET* counts,
                   global const uint* in_run, uint runs) {
   LOCALS;
@@ -205,16 +208,17 @@ GROUP_KERNEL move(SORT_PARAMS, ulong n, uint span, uint shift, global const OFFS
     }
   }
   move_tile(keys, sorted, values, moved, LOCAL_ARGS, first, min((ulong)TILE, n - first), shift, earlier,
-            everywhere, false);
+            everywhere);
 }
-
+#else
 // All passes for a single tile.
 GROUP_KERNEL sort_alone(SORT_PARAMS, uint n) {
   LOCALS;
   for (uint shift = 0; shift < KEY_BITS; shift += DIGIT) {
     bool back = shift / DIGIT % 2;
     move_tile(back ? sorted : keys, back ? keys : sorted, back ? moved : values,
-              back ? values : moved, LOCAL_ARGS, 0, n, shift, 0, 0, true);
+              back ? values : moved, LOCAL_ARGS, 0, n, shift, 0, 0);
     barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);
   }
 }
+#endif

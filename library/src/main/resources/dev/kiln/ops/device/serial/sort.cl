@@ -19,6 +19,7 @@ INLINE void move_range(SORT_PARAMS, ulong from, ulong to, uint shift, OFFSET* ne
   }
 }
 
+#if !ALONE
 GROUP_KERNEL count(global const KEY* keys, ulong n, uint span, uint shift, global OFFSET* counts,
                    global uint* unused) {
   const ulong first = get_group_id(0) * (ulong)span;
@@ -42,7 +43,7 @@ GROUP_KERNEL move(SORT_PARAMS, ulong n, uint span, uint shift, global const OFFS
   const ulong first = get_group_id(0) * (ulong)span;
   move_range(keys, sorted, values, moved, first, min(n, first + span), shift, next);
 }
-
+#else
 // All passes for a single run.
 GROUP_KERNEL sort_alone(SORT_PARAMS, uint n) {
   for (uint shift = 0; shift < KEY_BITS; shift += DIGIT) {
@@ -59,3 +60,4 @@ GROUP_KERNEL sort_alone(SORT_PARAMS, uint n) {
                back ? values : moved, 0, n, shift, next);
   }
 }
+#endif
