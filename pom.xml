@@ -21,6 +21,8 @@
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <!-- No process outlives the tests. With -Dtest.store=now, a second run has PoCL's programs on disk too. -->
     <test.store>no-helper</test.store>
+    <!-- The oldest line of Spark that runs on Java 25. Only Spark's profiles fetch it. -->
+    <spark.version>4.2.1</spark.version>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.options>
   </properties>
 
@@ -120,6 +122,19 @@
       <id>benchmarks</id>
       <modules>
         <module>benchmarks</module>
+      </modules>
+    </profile>
+    <profile>
+      <id>spark</id>
+      <modules>
+        <module>spark</module>
+      </modules>
+    </profile>
+    <profile>
+      <!-- Needs the two above. -->
+      <id>spark-benchmarks</id>
+      <modules>
+        <module>benchmarks/spark</module>
       </modules>
     </profile>
     <profile>

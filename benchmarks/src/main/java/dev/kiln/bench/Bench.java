@@ -29,9 +29,18 @@ public final class Bench {
     return groups;
   }
 
-  /** Runs the named groups, or all. A missed target is reported, and is no error. */
+  /** It lives in another module, and runs only when named, so that no other group needs Spark. */
+  private static void runOnSpark(Run run) throws Exception {
+    Class<? extends Group> group =
+        Class.forName("dev.kiln.bench.SparkGroup").asSubclass(Group.class);
+    group.getDeclaredConstructor().newInstance().run(run);
+  }
+
+  /** Runs the named groups, or all but Spark's. A missed target is reported, and is no error. */
   public static void main(String[] arguments) throws Exception {
     Map<String, Group> groups = groups();
+    List<Group> byDefault = List.copyOf(groups.values());
+    groups.put("spark", Bench::runOnSpark);
     List<Group> chosen = new ArrayList<>();
     boolean quick = false;
     boolean json = false;
@@ -53,7 +62,7 @@ public final class Bench {
       }
     }
     var run = new Run(quick, json, device);
-    for (Group group : chosen.isEmpty() ? groups.values() : chosen) {
+    for (Group group : chosen.isEmpty() ? byDefault : chosen) {
       group.run(run);
     }
   }

@@ -212,6 +212,12 @@ final class FramesGroup {
   }
 
   private List<String> runCommand(Path file, int copies) throws Exception {
+    return runCommand(device, format, Collections.nCopies(copies, file.toString()));
+  }
+
+  /** The JSON lines of {@code kiln frames} on raw files. */
+  static List<String> runCommand(Device device, FrameFormat format, List<String> files)
+      throws Exception {
     List<String> command =
         new ArrayList<>(
             List.of(
@@ -222,7 +228,7 @@ final class FramesGroup {
                 format.width() + "x" + format.height(),
                 "--device",
                 Integer.toString(Devices.all().indexOf(device))));
-    command.addAll(Collections.nCopies(copies, file.toString()));
+    command.addAll(files);
     Process process =
         new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT).start();
     try (var out = process.inputReader()) {

@@ -1,0 +1,73 @@
+package dev.kiln.bench;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.sum;
+import static org.apache.spark.sql.functions.udf;
+import static org.apache.spark.sql.types.DataTypes.DoubleType;
+
+import dev.kiln.Device;
+import dev.kiln.spark.Output;
+import dev.kiln.spark.RowKernel;
+import org.apache.spark.sql.Column;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+
+/** Prices a cached table of options and sums the prices. Times are for the whole query. */
+final class SparkOptions {
+  private static final Column[] INPUTS = {col("spot"), col("strike"), col("years"), col("sigma")};
+
+  private SparkOptions() {}
+
+  static void run(Run run, Device device, SparkSession spark) throws Exception {
+    int millions = Math.min(SparkGroup.CORES, 8) * (run.quick ? 2 : 4);
+    Dataset<Row> options =
+        spark
+            .range(0, millions * 1_000_000L, 1, SparkGroup.CORES)
+            .selectExpr(
+                "50 + 100 * rand(1) spot",
+                "50 + 100 * rand(2) strike",
+                "0.1d + 2.9d * rand(3) years",
+                "0.1d + rand(4) / 2 sigma")
+            .cache();
+    String size = "spark " + millions + "M options, ";
+    compare(run, device, size + "Merton", options, OptionModel.MERTON, "double8", 2);
+    compare(run, device, size + "Black-Scholes", options, OptionModel.BLACK_SCHOLES, "double8", 1);
+    if (!run.quick) {
+      // No target: it shows what a driver loses when it does not vectorize exp and log itself.
+      compare(
+          run,
+          device,
+          size + "B-S without vectors",
+          options,
+          OptionModel.BLACK_SCHOLES,
+          "double",
+          0);
+    }
+    options.unpersist(true);
+  }
+
+  private static void compare(
+      Run run,
+      Device device,
+      String name,
+      Dataset<Row> options,
+      OptionModel model,
+      String real,
+      double target)
+      throws Exception {
+    Dataset<Row> inJava = options.withColumn("call", udf(model, DoubleType).apply(INPUTS));
+    Dataset<Row> inKiln =
+        RowKernel.of(model.source(real), "price")
+            .apply(
+                options, INPUTS[0], INPUTS[1], INPUTS[2], INPUTS[3], Output.of("call", DoubleType));
+    double[] totals = new double[2];
+    double[] millis = run.race(() -> totals[0] = total(inKiln), () -> totals[1] = total(inJava));
+    Run.check(Math.abs(totals[0] / totals[1] - 1) < 1e-10, name);
+    run.report(name, device.name(), "Java UDF", millis[0], millis[1], target);
+  }
+
+  private static double total(Dataset<Row> priced) {
+    return priced.agg(sum("call")).collectAsList().getFirst().getDouble(0);
+  }
+}

@@ -1,0 +1,44 @@
+package dev.kiln.spark;
+
+import dev.kiln.Buffer;
+import dev.kiln.Context;
+import java.io.Serializable;
+import java.lang.reflect.Array;
+import org.jspecify.annotations.Nullable;
+
+/** What a job passes for one parameter, in a form that travels. */
+sealed interface Argument extends Serializable {
+  /** The elements of one of the job's columns. */
+  record Input(int column) implements Argument {}
+
+  /** Where the rows of an array column start. */
+  record Starts(int column) implements Argument {}
+
+  /** An output, whose rows have {@code length} elements or as many as the column {@code model}. */
+  record Result(Shape shape, int length, int model) implements Argument {
+    static final int NO_MODEL = -1;
+  }
+
+  /** A number or a primitive array. */
+  record Constant(Serializable value) implements Argument {
+    /** Copies an array, since the job runs after the caller may have changed it. */
+    static Constant of(@Nullable Object value) {
+      if (value instanceof Number number) {
+        return new Constant(number);
+      }
+      if (value == null || !value.getClass().isArray()) {
+        throw new IllegalArgumentException(
+            "the argument %s is no Column, Output, number or primitive array".formatted(value));
+      }
+      int length = Array.getLength(value);
+      Object copy = Shape.Element.ofArray(value).type.newArray(length);
+      System.arraycopy(value, 0, copy, 0, length);
+      return new Constant((Serializable) copy);
+    }
+
+    /** The array as a table on a device. */
+    Buffer<?> copyTo(Context context) {
+      return context.copyOf(Shape.Element.ofArray(value).type, (Object) value);
+    }
+  }
+}

@@ -1,0 +1,194 @@
+package dev.kiln.spark;
+
+import dev.kiln.Access;
+import dev.kiln.Buffer;
+import dev.kiln.Context;
+import dev.kiln.Kernel;
+import dev.kiln.Launch;
+import dev.kiln.Parameter;
+import dev.kiln.Type;
+import dev.kiln.source.Source;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.TreeSet;
+import org.apache.spark.sql.catalyst.InternalRow;
+
+/** Runs a {@link RowKernel}. Buffers come from the task's context, whose pool reuses them. */
+final class KernelBatch implements Batch {
+  /** {@code arguments} has one entry for each parameter; {@code itemsPerRow} is 0 if unset. */
+  record Job(
+      Source source, String kernel, int itemsPerRow, List<Shape> inputs, List<Argument> arguments)
+      implements Factory {
+    @Override
+    public Batch open() {
+      return new KernelBatch(this);
+    }
+  }
+
+  private final Job job;
+  private final Context context = TaskDevice.context();
+  private final Kernel kernel;
+  private final InputColumns inputs;
+  private final Argument.Result[] results;
+  private final HostColumn[] outputs;
+  private final Object[] values;
+  private final int rowsPerItem;
+
+  private KernelBatch(Job job) {
+    this.job = job;
+    kernel = context.build(job.source).kernel(job.kernel);
+    values = job.arguments.toArray();
+    if (values.length != kernel.parameters().size()) {
+      throw new IllegalArgumentException(
+          "%s has %d parameters, but the arguments fill %d; an array or binary column fills two"
+              .formatted(kernel, kernel.parameters().size(), values.length));
+    }
+    inputs = new InputColumns(job.inputs);
+    List<Argument.Result> found = new ArrayList<>();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] instanceof Argument.Result result) {
+        found.add(result);
+      } else if (values[i] instanceof Argument.Constant constant) {
+        values[i] = constant(kernel.parameters().get(i), constant);
+      }
+    }
+    results = found.toArray(Argument.Result[]::new);
+    outputs = found.stream().map(each -> new HostColumn(each.shape())).toArray(HostColumn[]::new);
+    rowsPerItem = rowsPerItem();
+  }
+
+  private Object constant(Parameter parameter, Argument.Constant constant) {
+    if (constant.value() instanceof Number || parameter.kind() == Parameter.Kind.VALUE) {
+      return constant.value();
+    }
+    if (parameter.kind() == Parameter.Kind.GLOBAL && parameter.access() != Access.READ) {
+      throw new IllegalArgumentException(
+          "%s: declare %s const; writing to a table would make results depend on the batches"
+              .formatted(kernel.name(), parameter));
+    }
+    return constant.copyTo(context);
+  }
+
+  /** The library lets numbers pass for vectors or structs, but a work-item would then overrun. */
+  private int rowsPerItem() {
+    var widths = new TreeSet<Integer>();
+    for (int i = 0; i < values.length; i++) {
+      Shape shape =
+          switch (job.arguments.get(i)) {
+            case Argument.Input input -> job.inputs.get(input.column());
+            case Argument.Result result -> result.shape();
+            default -> null;
+          };
+      Type<?> declared = kernel.typeOf(i).orElse(Type.CHAR);
+      if (shape != null && shape.isNumber() && (declared.isStruct() || declared.lanes() == 3)) {
+        throw new IllegalArgumentException(
+            "%s: %s cannot hold a column of %s"
+                .formatted(kernel.name(), kernel.parameters().get(i), shape.element().type));
+      }
+      if (shape != null) {
+        widths.add(shape.isNumber() ? declared.lanes() : 1);
+      }
+    }
+    if (widths.size() > 1) {
+      throw new IllegalArgumentException(
+          "%s would take %s rows at once; vectors of rows need numeric columns of one width"
+              .formatted(kernel, widths));
+    }
+    return widths.first();
+  }
+
+  @Override
+  public boolean add(InternalRow row) {
+    if (!inputs.add(row)) {
+      return false;
+    }
+    for (int i = 0; i < outputs.length; i++) {
+      Argument.Result result = results[i];
+      if (result.shape().isNumber()) {
+        outputs[i].extend(1);
+      } else if (result.model() == Argument.Result.NO_MODEL) {
+        outputs[i].addRoom(result.length());
+      } else {
+        outputs[i].addRoom(inputs.get(result.model()).lengthOf(inputs.rows() - 1));
+      }
+    }
+    return true;
+  }
+
+  @Override
+  public boolean addAll(RowCursor.Run run) {
+    if (!Arrays.stream(outputs).allMatch(output -> output.shape.isNumber())
+        || !inputs.addAll(run)) {
+      return false;
+    }
+    for (HostColumn output : outputs) {
+      output.extend(run.count());
+    }
+    return true;
+  }
+
+  @Override
+  public long byteSize() {
+    long bytes = inputs.byteSize();
+    for (HostColumn output : outputs) {
+      bytes += output.byteSize();
+    }
+    return bytes;
+  }
+
+  @Override
+  public void run() {
+    List<Buffer<?>> written = new ArrayList<>();
+    List<Buffer<?>> buffers = new ArrayList<>();
+    for (int i = 0; i < values.length; i++) {
+      Argument argument = job.arguments.get(i);
+      Buffer<?> buffer =
+          switch (argument) {
+            case Argument.Input input -> upload(inputs.get(input.column()));
+            case Argument.Starts of -> context.copyOf(Type.INT, inputs.get(of.column()).starts());
+            case Argument.Result _ -> zeros(outputs[written.size()]);
+            case Argument.Constant _ -> null;
+          };
+      if (buffer != null) {
+        values[i] = buffer;
+        buffers.add(buffer);
+      }
+      if (buffer != null && argument instanceof Argument.Result) {
+        written.add(buffer);
+      }
+    }
+    Launch launch = kernel.bind(values);
+    int items = Math.ceilDiv(inputs.rows(), rowsPerItem);
+    (job.itemsPerRow == 0 ? launch.over(items) : launch.over(job.itemsPerRow, items)).run();
+    for (int i = 0; i < outputs.length; i++) {
+      written.get(i).read(outputs[i].memory());
+    }
+    buffers.forEach(Buffer::close); // After a failure, they go with the context.
+  }
+
+  private Buffer<?> upload(HostColumn column) {
+    column.padTo(rowsPerItem);
+    return context.copyOf(column.type(), column.memory());
+  }
+
+  private Buffer<?> zeros(HostColumn column) {
+    column.padTo(rowsPerItem);
+    return context.allocate(column.type(), column.length());
+  }
+
+  @Override
+  public void read(int index, InternalRow target) {
+    for (int i = 0; i < outputs.length; i++) {
+      outputs[i].read(index, target, i);
+    }
+  }
+
+  @Override
+  public void clear() {
+    inputs.clear();
+    for (HostColumn output : outputs) {
+      output.clear();
+    }
+  }
+}
