@@ -3,10 +3,12 @@ package dev.kiln.ops;
 import dev.kiln.Context;
 import dev.kiln.Device;
 import dev.kiln.Engine;
+import dev.kiln.Type;
 import dev.kiln.ops.device.DeviceBackend;
 import dev.kiln.ops.jvm.JavaBackend;
 import dev.kiln.ops.tree.Formula.Step;
 import dev.kiln.ops.tree.Kind;
+import dev.kiln.ops.tree.Operator;
 import dev.kiln.ops.tree.Plan;
 import dev.kiln.ops.work.Backend;
 import dev.kiln.ops.work.Data;
@@ -74,6 +76,22 @@ public abstract sealed class Operation<T extends Operation<T>> implements Serial
       throw new IllegalArgumentException(
           "the parameter " + name + " is both " + earlier + " and " + kind);
     }
+  }
+
+  /** The element type of each input, in the order that they are passed. */
+  public List<Type<?>> inputTypes() {
+    return signature.inputs().stream().<Type<?>>map(input -> input.kind().type()).toList();
+  }
+
+  /** Whether the input at this position is the table of a gather, and so may have any length. */
+  public boolean isTable(int input) {
+    return signature.inputs().get(input).role() == Signature.Role.TABLE;
+  }
+
+  /** Whether its values use {@link Ops#index}, which starts at 0 in each part of some data. */
+  public boolean usesIndex() {
+    return plans.getFirst().formula().steps().stream()
+        .anyMatch(step -> step.operator() == Operator.INDEX);
   }
 
   /** This operation with a value for an {@link Ops#parameter}. Nothing is compiled again. */

@@ -1,6 +1,7 @@
 package dev.kiln.ops;
 
 import dev.kiln.Buffer;
+import dev.kiln.Type;
 import dev.kiln.internal.threads.Crew;
 import dev.kiln.ops.tree.Formula.Step;
 import dev.kiln.ops.tree.Kind;
@@ -35,6 +36,17 @@ public final class Transform<A> extends Operation<Transform<A>> {
     super(signature, passes);
     first = passes.getFirst();
     inPlace = List.copyOf(passes.subList(1, passes.size()));
+  }
+
+  /** The type of the result's elements. */
+  @SuppressWarnings("unchecked") // The sequence tied A to the kind.
+  public Type<A> type() {
+    return (Type<A>) first.kind().type();
+  }
+
+  /** Whether each element gives one result whatever its place, so that data may be cut anywhere. */
+  public boolean isElementWise() {
+    return first.algorithm() == Algorithm.MAP && !usesIndex();
   }
 
   /**
