@@ -29,6 +29,10 @@ record Shape(Element element, Form form) implements Serializable {
       this.type = (Type<Object>) type;
     }
 
+    static Element holding(Type<?> type) {
+      return ofArray(type.newArray(0));
+    }
+
     /** The element of a Java array, which for an unsigned type is the signed one of its width. */
     static Element ofArray(Object array) {
       for (Element element : values()) {

@@ -8,7 +8,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Context;
 import dev.kiln.Devices;
+import dev.kiln.Engine;
 import dev.kiln.Program;
+import dev.kiln.Type;
+import dev.kiln.ops.Expr;
+import dev.kiln.ops.Ops;
 import dev.kiln.source.Source;
 import java.io.Serializable;
 import java.nio.file.Files;
@@ -18,9 +22,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.TaskContext;
 import org.apache.spark.api.java.JavaSparkContext;
+import org.apache.spark.resource.ResourceProfileBuilder;
+import org.apache.spark.resource.TaskResourceRequests;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -84,6 +91,23 @@ class ClusterIT {
         .allSatisfy(
             (_, tasks) ->
                 assertThat(tasks).filteredOn(r -> r.origin != Program.Origin.MEMORY).hasSize(1));
+  }
+
+  @Test
+  @Order(2)
+  void aTaskWithoutAnAssignmentGetsTheCpu() {
+    var cpuOnly = new ResourceProfileBuilder().require(new TaskResourceRequests().cpus(1)).build();
+    List<String> seen =
+        JavaSparkContext.fromSparkContext(spark.sparkContext())
+            .parallelize(List.of(0), 1)
+            .map(
+                _ ->
+                    TaskContext.get().resourcesJMap()
+                        + " "
+                        + TaskDevice.context().device().capabilities().type())
+            .withResources(cpuOnly)
+            .collect();
+    assertThat(seen).containsExactly("{} CPU");
   }
 
   @Test
@@ -191,5 +215,21 @@ class ClusterIT {
                 job.repartition(1, col("id")).sortWithinPartitions("id")::collectAsList));
     assertThat(rows).map(row -> row.getAs("square")).isEqualTo(Samples.squaresBelow(1200));
     assertThat(rows).map(row -> row.getAs("count")).isEqualTo(Samples.counts(Samples.frames(1200)));
+  }
+
+  @Test
+  @Order(5)
+  void killingAnExecutorMidwayChangesNoReduction() throws Exception {
+    Path marker = folder.resolve("victim");
+    Sessions.await("the killed executor's successor", () -> Sessions.executors().size() == 2);
+    Dataset<Long> ids = spark.range(0, 1200, 1, 12);
+    var sum = Ops.of(Type.LONG).map(Expr::squared).sum();
+    Column id = stallingAt(150, marker.toString());
+    Number total =
+        killingAnExecutor(
+            marker,
+            CompletableFuture.supplyAsync(
+                () -> Sessions.withBatchRows(spark, 16, () -> SparkOps.reduce(ids, sum, id))));
+    assertThat(total).isEqualTo(sum.on(Engine.JAVA).apply(LongStream.range(0, 1200).toArray()));
   }
 }

@@ -4,6 +4,9 @@ import static org.apache.spark.sql.functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kiln.Type;
+import dev.kiln.ops.Expr;
+import dev.kiln.ops.Ops;
 import java.nio.file.Path;
 import java.util.Map;
 import org.apache.spark.sql.Dataset;
@@ -38,6 +41,14 @@ class NoDeviceIT {
     Path raw = Samples.write(folder.resolve("frames.rgba"), Samples.frames(9));
     Dataset<Row> counts = Camera.standard().countRawFiles(spark, Samples.FORMAT, raw.toString());
     assertThat(Samples.longs(counts, "count")).isEqualTo(Samples.counts(Samples.frames(9)));
+  }
+
+  @Test
+  void opsRunInJava() {
+    var square = Ops.of(Type.LONG).map(Expr::squared).collect();
+    Dataset<Row> squares = SparkOps.map(spark.range(0, 9, 1, 2), "y", square, col("id"));
+    assertThat(Samples.longs(squares, "y")).isEqualTo(Samples.squaresBelow(9));
+    assertThat(SparkOps.reduce(squares, Samples.lastOdd(), col("y"))).isEqualTo(49L);
   }
 
   @Test

@@ -4,6 +4,9 @@ import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.types.DataTypes.LongType;
 
 import dev.kiln.Engine;
+import dev.kiln.Type;
+import dev.kiln.ops.Ops;
+import dev.kiln.ops.Reduction;
 import dev.kiln.source.Source;
 import dev.kiln.vision.FrameFormat;
 import dev.kiln.vision.PixelFormat;
@@ -30,6 +33,13 @@ final class Samples {
 
   static Dataset<Row> squares(Dataset<?> data, Column of) {
     return RowKernel.of(KERNELS, "square").apply(data, of, Output.of("square", LongType));
+  }
+
+  /** Associative but not commutative, so it shows parts that are joined out of order. */
+  static Reduction<Number> lastOdd() {
+    return Ops.of(Type.LONG)
+        .filter(v -> v.and(1).equalTo(1))
+        .reduce(0, (a, b) -> b.equalTo(0).choose(a, b));
   }
 
   static List<Long> squaresBelow(int count) {

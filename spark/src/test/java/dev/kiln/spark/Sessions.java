@@ -33,6 +33,9 @@ final class Sessions {
 
   /** Executors in processes of their own, which get Kiln as they would from {@code --jars}. */
   static SparkSession cluster(int executors, Map<String, Object> settings) throws IOException {
+    if (SparkSession.getDefaultSession().isDefined()) {
+      stop(SparkSession.getDefaultSession().get());
+    }
     Path home = Path.of(System.getenv("SPARK_HOME"));
     FileUtils.deleteDirectory(home.toFile());
     Path jars = Files.createDirectories(home.resolve("jars"));
