@@ -9,6 +9,7 @@ import dev.kiln.Buffer;
 import dev.kiln.BuildException;
 import dev.kiln.Context;
 import dev.kiln.Drivers;
+import dev.kiln.TestDriver;
 import dev.kiln.source.Source;
 import dev.kiln.tune.Trial.Status;
 import java.io.IOException;
@@ -24,7 +25,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 class TuningTest {
   /** Works in place, so a trial that saw an earlier one's output would be wrong. */
@@ -45,12 +45,14 @@ class TuningTest {
   private static final int[] INPUT = IntStream.rangeClosed(1, 8).toArray();
   private static final int[] TRIPLED = IntStream.of(INPUT).map(x -> 3 * x).toArray();
 
-  @TempDir Path folder;
+  // Not a @TempDir: a program may still be on its way to the store when a test ends.
+  private Path folder;
   @AutoClose private final Context context = Context.open(Drivers.device());
   private final Buffer<int[]> x = context.copyOf(INPUT);
 
   @BeforeEach
-  void useAnEmptyStore() {
+  void useAnEmptyStore() throws IOException {
+    folder = TestDriver.scratch();
     System.setProperty("kiln.cache.dir", folder.resolve("store").toString());
   }
 

@@ -40,7 +40,11 @@ public final class LibraryFiles {
     for (int at = index.indexOf(ending); at >= 0; at = index.indexOf(ending, at + 1)) {
       add(new File(index.substring(index.lastIndexOf(0, at) + 1, at), name), files);
     }
-    for (String folder : List.of("/lib64", "/usr/lib64", "/lib", "/usr/local/lib", "/usr/lib")) {
+    // The index has a library only under its soname, and PoCL's .icd gives the full version.
+    String debian =
+        "/usr/lib/" + System.getProperty("os.arch").replace("amd64", "x86_64") + "-linux-gnu";
+    for (String folder :
+        List.of(debian, "/lib64", "/usr/lib64", "/lib", "/usr/local/lib", "/usr/lib")) {
       add(new File(folder, name), files);
     }
     return files;
