@@ -58,6 +58,10 @@ final class DriverOptions {
       // It holds there anyway, and older drivers do not know the word.
       words.remove(Flag.UNIFORM_WORK_GROUPS.argument());
     }
+    if (device.platform().name().contains("CUDA")) {
+      // NVIDIA's compiler would stay silent for the rest of the process. Program.log drops them.
+      words.remove(Flag.NO_WARNINGS.argument());
+    }
     if (device.supports(Call.GET_KERNEL_ARG_INFO)) {
       words.add(ARGUMENT_INFO);
     }

@@ -185,6 +185,9 @@ public final class Program implements AutoCloseable {
 
   /** The compiler's warnings, at the user's own files and lines; empty if there were none. */
   public String log() {
+    if (source != null && source.options().has(BuildOptions.Flag.NO_WARNINGS)) {
+      return "";
+    }
     // An empty text has no lines to point to, and serves to drop the driver's chatter.
     return (expansion != null ? expansion : Source.of("").expand()).explain(built.rawLog);
   }

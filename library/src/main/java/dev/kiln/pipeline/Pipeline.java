@@ -91,14 +91,20 @@ public final class Pipeline implements AutoCloseable {
       return plan.settings.inFlight;
     }
     int busy = 0;
+    int widest = 0;
+    boolean onHost = false;
     boolean spread = false;
     for (Segment segment : segments) {
       spread |= segment.shares().size() > 1;
       for (Segment share : segment.shares()) {
         busy += share.overlap();
+        widest = Math.max(widest, share.overlap());
+        onHost |= !share.hasSeparateMemory();
       }
     }
-    int slots = busy + (busy > 2 ? 2 : 1); // One to fill, and one to deliver.
+    // Work on the host's cores slows once the items in flight outgrow their cache.
+    busy = onHost && !spread ? Math.max(segments.size(), widest) : busy;
+    int slots = busy + (busy > 2 || segments.size() > 1 ? 2 : 1); // To fill, and to deliver.
     long bytes = 0;
     for (Port<?> port : plan.inputs) {
       bytes += port.byteSize();
