@@ -48,6 +48,9 @@ final class Costs {
 
   private static final Cost UNKNOWN = new Cost(Double.NaN, GUESSED_ENTRY);
 
+  /** A device that may have been installed since the others were measured. */
+  private static final Cost NEWCOMER = new Cost(Double.NaN, 60 * GUESSED_ENTRY);
+
   private final Store store;
   private final String key;
   private final Map<String, Cost> costs = new TreeMap<>();
@@ -91,7 +94,7 @@ final class Costs {
           entered |= paysOff(known.getValue(), java, hope, length);
         }
       }
-      entered |= !anyKnown && paysOff(UNKNOWN, java, hope, length);
+      entered |= paysOff(anyKnown ? NEWCOMER : UNKNOWN, java, hope, length);
     }
     String best = JAVA;
     double least = java * MARGIN;

@@ -72,6 +72,12 @@ class RoutingTest {
   }
 
   @Test
+  void aDeviceInstalledLaterIsFoundByALongRun() {
+    process(50, Map.of(Costs.JAVA, 100, "cpu", 300));
+    assertThat(process(700, Map.of(Costs.JAVA, 100, "cpu", 300, "gpu", 5))).endsWith("gpu");
+  }
+
+  @Test
   void oneLongCallInEachProcessGoesToTheDeviceFromTheSecondOn() {
     Map<String, Integer> millis = Map.of(Costs.JAVA, 9000, "gpu", 50);
     assertThat(process(1, millis)).containsExactly(Costs.JAVA);

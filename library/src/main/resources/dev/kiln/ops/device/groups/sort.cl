@@ -147,12 +147,6 @@ INLINE void move_tile(SORT_PARAMS, LOCAL_PARAMS, OFFSET base, uint size, uint sh
 
   uint places[ROWS];
   shift = afresh(shift);
-#if PTX && !PAIRS
-  // Keys alone have no earlier order for the first pass to keep.
-  if (shift == 0 && size == TILE) {
-    UNROLL for (int r = 0; r < ROWS; r++) staged[atomic_inc(own + digit_of(held[r], 0))] = held[r];
-  } else
-#endif
   UNROLL for (int r = 0; r < ROWS; r++) {
     uint digit = digit_of(held[r], shift);
     uint peers = meet(digit, masks);

@@ -17,7 +17,7 @@ INLINE void store8(VALUE8 values, global VALUE* out, uint n) {
     return;
   }
 #endif
-  vstore8(values, 0, out);
+  *(global VALUE8*)out = values;
 }
 
 // Makes the stores above visible before the work-group is reported done.

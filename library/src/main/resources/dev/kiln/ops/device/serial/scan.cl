@@ -48,25 +48,28 @@ INLINE ACC look_back(PARAMS, volatile global uint* board, uint chunk, uint span,
 }
 
 #if FILTERS
-// Every value is stored, and a dropped one is overwritten by the next; so there is no branch. The
-// loops end at the last kept value, and thus never store past this chunk's part of the output.
-INLINE void finish_chunk(PARAMS, uint n, size_t i, size_t end, ACC before, ACC total, global VALUE* out,
+// A batch's verdicts are gathered in a mask, whose set bits are then walked. That takes one
+// unpredictable branch for the batch instead of one for each element.
+INLINE void finish_chunk(PARAMS, uint n, size_t i, size_t end, ACC before, global VALUE* out,
                          ulong at, ulong room) {
   ulong place = at + before;
-  const ulong limit = min(room, place + total);
-  for (; place + BATCH <= limit && end - i >= BATCH; i += BATCH) {
-    VALUE values[BATCH];
-    SECOND kept[BATCH];
-    for (int j = 0; j < BATCH; j++) values[j] = value_at(ARGS, i + j, kept + j);
-    UNROLL for (int j = 0; j < BATCH; j++) {
-      out[place] = values[j];
-      place += (uint)kept[j];
+  SECOND kept;
+  for (; end - i >= 2 * BATCH && place + 2 * BATCH <= room; i += 2 * BATCH) {
+    VALUE values[2 * BATCH];
+    uint low = 0, high = 0;
+    for (int j = 0; j < BATCH; j++) {
+      values[j] = value_at(ARGS, i + j, &kept);
+      low |= (uint)kept << j;
+      values[BATCH + j] = value_at(ARGS, i + BATCH + j, &kept);
+      high |= (uint)kept << j;
+    }
+    for (ulong mask = upsample(high, low); mask != 0; mask &= mask - 1) {
+      out[place++] = values[popcount(~mask & (mask - 1))];
     }
   }
-  for (; place < limit && i < end; i++) {
-    SECOND kept;
-    out[place] = value_at(ARGS, i, &kept);
-    place += (uint)kept;
+  for (; i < end && place < room; i++) {
+    VALUE value = value_at(ARGS, i, &kept);
+    if (kept) out[place++] = value;
   }
 }
 #else
@@ -88,16 +91,16 @@ INLINE LANE8 scan8(LANE8 x) {
 #endif
 
 // `through` counts from the chunk's start, so that small floating terms are not lost in `before`.
-INLINE void finish_chunk(PARAMS, uint n, size_t i, size_t end, ACC before, ACC total, global VALUE* out,
+INLINE void finish_chunk(PARAMS, uint n, size_t i, size_t end, ACC before, global VALUE* out,
                          ulong at, ulong room) {
   ACC through = NOTHING;
 #if SUMS
   LANE8 carry = 0;
   for (; end - i >= BATCH; i += BATCH) {
-    LANE terms[BATCH];
-    for (int j = 0; j < BATCH; j++) terms[j] = term_at(ARGS, i + j);
+    union { LANE at[BATCH]; LANE8 rows[BATCH / 8]; } terms;
+    for (int j = 0; j < BATCH; j++) terms.at[j] = term_at(ARGS, i + j);
     UNROLL for (int j = 0; j < BATCH / 8; j++) {
-      LANE8 x = scan8(vload8(j, terms));
+      LANE8 x = scan8(terms.rows[j]);
       LANE8 own = EXCLUSIVE ? (LANE8)((LANE)0, x.s012, x.s3456) : x;
       store8(AS(VALUE8, (own + carry) + (LANE8)((LANE)before)), out + i + 8 * j, n);
       carry += x.s77777777;
@@ -122,6 +125,6 @@ GROUP_KERNEL scan_chunks(PARAMS, uint n, ACC start, global ACC* finish, global V
   const size_t end = min(first + span, (size_t)n);
   const ACC total = fold_range(ARGS, first, end);
   const ACC before = alone ? start : look_back(ARGS, board, chunk, span, total, start);
-  finish_chunk(ARGS, n, first, end, before, total, out, at, room);
+  finish_chunk(ARGS, n, first, end, before, out, at, room);
   if (end == n) *finish = COMBINE(before, total);
 }
