@@ -23,7 +23,7 @@ import org.apache.spark.util.SerializableConfiguration;
 
 /** Lists files of raw frames on the driver, and shares their frames out evenly among partitions. */
 final class RawFiles {
-  /** A second or so of work, against some 20 ms to start a task and its pipeline. */
+  /** A second or so of work: enough to hide starting a pipeline, and little to lose in a retry. */
   private static final long MAX_PARTITION_BYTES = 8L << 30;
 
   private static final StructType FRAMES =

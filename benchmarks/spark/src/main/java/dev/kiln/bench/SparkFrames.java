@@ -1,5 +1,6 @@
 package dev.kiln.bench;
 
+import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.sum;
 
 import dev.kiln.Device;
@@ -7,11 +8,14 @@ import dev.kiln.spark.Camera;
 import dev.kiln.vision.FrameFormat;
 import dev.kiln.vision.PixelFormat;
 import java.io.OutputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.Collections;
 import java.util.List;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -22,6 +26,7 @@ import org.apache.spark.sql.SparkSession;
  */
 final class SparkFrames {
   private static final FrameFormat FORMAT = new FrameFormat(1920, 1080, PixelFormat.RGBA);
+  private static final Camera CAMERA = Camera.standard();
   private static final int PER_FILE = 32;
 
   private SparkFrames() {}
@@ -36,18 +41,49 @@ final class SparkFrames {
           out.write(frame);
         }
       }
-      compare(run, device, spark, Collections.nCopies(run.quick ? 80 : 250, file.toString()));
+      List<String> files = Collections.nCopies(run.quick ? 64 : 128, file.toString());
+      compare(
+          run,
+          device,
+          "raw files",
+          files,
+          PER_FILE,
+          0.8,
+          paths -> CAMERA.countRawFiles(spark, FORMAT, paths));
+      if (!run.quick) {
+        // No target: it shows what Spark's own copies of each frame cost.
+        try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+          channel.truncate(FORMAT.byteSize());
+        }
+        compare(
+            run,
+            device,
+            "a binary column",
+            Collections.nCopies(256, file.toString()),
+            1,
+            0,
+            paths ->
+                CAMERA.countFrames(
+                    spark.read().format("binaryFile").load(paths), col("content"), FORMAT));
+      }
     } finally {
       Files.delete(file);
     }
   }
 
-  private static void compare(Run run, Device device, SparkSession spark, List<String> files)
+  private static void compare(
+      Run run,
+      Device device,
+      String from,
+      List<String> files,
+      int perFile,
+      double target,
+      Function<String[], Dataset<Row>> job)
       throws Exception {
-    int frames = PER_FILE * files.size();
+    int frames = perFile * files.size();
     double inSpark = Double.MAX_VALUE;
     double alone = Double.MAX_VALUE;
-    for (int round = 0; round < (run.quick ? 3 : 5); round++) {
+    for (int round = 0; round < (run.quick ? 2 : 3); round++) {
       List<String> lines = FramesGroup.runCommand(device, FORMAT, files);
       long expected = 0;
       for (String line : lines.subList(0, frames)) {
@@ -56,17 +92,16 @@ final class SparkFrames {
       alone = Math.min(alone, 1000 * Run.JSON.readTree(lines.getLast()).path("seconds").asDouble());
 
       long start = System.nanoTime();
-      Dataset<Row> counts =
-          Camera.standard().countRawFiles(spark, FORMAT, files.toArray(String[]::new));
+      Dataset<Row> counts = job.apply(files.toArray(String[]::new));
       Run.check(counts.agg(sum("count")).first().getLong(0) == expected, "Spark's counts");
       inSpark = Math.min(inSpark, (System.nanoTime() - start) / 1e6);
     }
     run.report(
-        "spark frames 1920x1080 from raw files",
+        "spark frames 1920x1080 from " + from,
         device.name(),
         "kiln frames",
         inSpark / frames,
         alone / frames,
-        0.8);
+        target);
   }
 }

@@ -20,7 +20,7 @@ final class SparkOptions {
   private SparkOptions() {}
 
   static void run(Run run, Device device, SparkSession spark) throws Exception {
-    int millions = Math.min(SparkGroup.CORES, 8) * (run.quick ? 2 : 4);
+    int millions = Math.min(SparkGroup.CORES, 8) * (run.quick ? 2 : 3);
     Dataset<Row> options =
         spark
             .range(0, millions * 1_000_000L, 1, SparkGroup.CORES)
@@ -32,8 +32,9 @@ final class SparkOptions {
             .cache();
     String size = "spark " + millions + "M options, ";
     compare(run, device, size + "Merton", options, OptionModel.MERTON, "double8", 2);
-    compare(run, device, size + "Black-Scholes", options, OptionModel.BLACK_SCHOLES, "double8", 1);
     if (!run.quick) {
+      compare(
+          run, device, size + "Black-Scholes", options, OptionModel.BLACK_SCHOLES, "double8", 1);
       // No target: it shows what a driver loses when it does not vectorize exp and log itself.
       compare(
           run,
