@@ -114,7 +114,8 @@ final class OpsGroup {
         contenders.put(peer.name, repeats -> peer.time(work, n, repeats));
       }
       if (headline) {
-        contenders.put(COPY, repeats -> timeCopy(work, data, repeats));
+        // PoCL copies a buffer on one core, which is far from the limit.
+ contenders.put(COPY, repeats -> timeCopy(work, gpu ? data : host, repeats));
       }
       Map<String, Double> millis = race(contenders, work.title);
       double kiln = millis.getOrDefault(KILN, Double.NaN);
