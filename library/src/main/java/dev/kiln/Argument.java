@@ -155,7 +155,7 @@ final class Argument {
   private void checkSpelledOut(Device device) {
     if (!handleType.isEmpty()
         && !handleType.equals(parameter.typeName())
-        && device.platform().name().equals("Portable Computing Language")) {
+        && DriverIdentity.isPocl(device)) {
       throw new IllegalArgumentException(
           "PoCL cannot pass a typedef of " + handleType + "; write the type out");
     }

@@ -15,6 +15,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.regex.Pattern;
 
 /** Has a driver build programs. Call it on a thread with a large stack. */
 final class Compiler {
@@ -86,8 +88,13 @@ final class Compiler {
               : device.create(Call.CREATE_PROGRAM_WITH_SOURCE, context.handle(), 1, texts, 0);
     }
     try {
-      int status = build(device, program, request.options());
+      int status = build(device, program, optionsToPass(device, request));
       String log = log(device, program);
+      // Oclgrind ignores the option, and NVIDIA's driver is not given it.
+      if (status == Cl.SUCCESS && isStrict(request) && hasWarning(log)) {
+        status = Cl.BUILD_PROGRAM_FAILURE;
+        log = "warnings count as errors\n" + log;
+      }
       if (status == Cl.INVALID_BUILD_OPTIONS) {
         log = "the driver refuses an option\n" + log;
       }
@@ -123,7 +130,7 @@ final class Compiler {
               pointerTo(arena, arena.allocateFrom(JAVA_BYTE, binary).address()),
               0);
     }
-    int status = build(device, program, entry.request().options());
+    int status = build(device, program, optionsToPass(device, entry.request()));
     if (status != Cl.SUCCESS) {
       device.release(Call.RELEASE_PROGRAM, program);
       device.check(Call.BUILD_PROGRAM, status);
@@ -213,6 +220,28 @@ final class Compiler {
         throw e;
       }
     }
+  }
+
+  private static boolean isStrict(BuildRequest request) {
+    return request.hasOption(Flag.WARNINGS_AS_ERRORS.argument());
+  }
+
+  /** NVIDIA's compiler would keep {@code -Werror} for all later builds of the process. */
+  private static String optionsToPass(Device device, BuildRequest request) {
+    if (!isStrict(request) || !DriverIdentity.isNvidia(device)) {
+      return request.options();
+    }
+    // The driver's own cache keeps no log, so it must not know this build.
+    return request.without(Flag.WARNINGS_AS_ERRORS.argument()).options()
+        + " -DKILN_BUILD_"
+        + Long.toHexString(ThreadLocalRandom.current().nextLong());
+  }
+
+  /** The explained log has one form, and lacks the warning that NVIDIA gives for every kernel. */
+  private static boolean hasWarning(String log) {
+    return Pattern.compile(":[1-9]\\d*:\\d+: warning: ")
+        .matcher(Program.explainWithoutText(log))
+        .find();
   }
 
   private static int build(Device device, long program, String options) {

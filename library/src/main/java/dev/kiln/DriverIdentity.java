@@ -96,6 +96,11 @@ final class DriverIdentity {
     return device.platform().versionText().toLowerCase(Locale.ROOT).contains("pocl");
   }
 
+  /** Whether it is NVIDIA's own driver, and not another one for its GPUs. */
+  static boolean isNvidia(Device device) {
+    return device.platform().name().contains("CUDA");
+  }
+
   static String deviceName(String key) {
     return key.lines().findFirst().orElse("");
   }

@@ -58,7 +58,7 @@ final class DriverOptions {
       // It holds there anyway, and older drivers do not know the word.
       words.remove(Flag.UNIFORM_WORK_GROUPS.argument());
     }
-    if (device.platform().name().contains("CUDA")) {
+    if (DriverIdentity.isNvidia(device)) {
       // NVIDIA's compiler would stay silent for the rest of the process. Program.log drops them.
       words.remove(Flag.NO_WARNINGS.argument());
     }

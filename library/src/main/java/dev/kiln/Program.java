@@ -188,8 +188,12 @@ public final class Program implements AutoCloseable {
     if (source != null && source.options().has(BuildOptions.Flag.NO_WARNINGS)) {
       return "";
     }
-    // An empty text has no lines to point to, and serves to drop the driver's chatter.
-    return (expansion != null ? expansion : Source.of("").expand()).explain(built.rawLog);
+    return expansion != null ? expansion.explain(built.rawLog) : explainWithoutText(built.rawLog);
+  }
+
+  /** An empty text has no lines to point to, and serves to drop the driver's chatter. */
+  static String explainWithoutText(String rawLog) {
+    return Source.of("").expand().explain(rawLog);
   }
 
   /**

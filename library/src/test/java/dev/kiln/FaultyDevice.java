@@ -5,7 +5,10 @@ import dev.kiln.internal.cl.FaultyDriver;
 /** A real device whose driver calls pass through a {@link FaultyDriver}. */
 public record FaultyDevice(Device device, FaultyDriver driver) {
   public static FaultyDevice around(Device real) {
-    var driver = new FaultyDriver(real.driver);
+    return around(real, new FaultyDriver(real.driver));
+  }
+
+  static FaultyDevice around(Device real, FaultyDriver driver) {
     var platform = new Platform(driver.driver(), real.platform().handle);
     return new FaultyDevice(
         new Device(platform, real.handle(), real.capabilities(), real.id()), driver);

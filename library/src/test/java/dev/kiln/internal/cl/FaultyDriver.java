@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.ToLongFunction;
 
 /** Stands between Kiln and a real driver, to count references and to fail chosen calls. */
 public final class FaultyDriver {
@@ -55,6 +56,7 @@ public final class FaultyDriver {
   private final Driver real;
   private final Map<Call, MemorySegment> stubs = new ConcurrentHashMap<>();
   private final Map<String, Integer> references = new TreeMap<>();
+  private final Map<Call, ToLongFunction<long[]>> replacements = new ConcurrentHashMap<>();
   private long calls;
   private long failAt = -1;
   private boolean staysFailed;
@@ -77,6 +79,11 @@ public final class FaultyDriver {
 
   public synchronized boolean hasFailed() {
     return failAt >= 0 && calls > failAt;
+  }
+
+  /** Answers a call in the real driver's place, from ten arguments, of which the last are junk. */
+  public void replace(Call call, ToLongFunction<long[]> answer) {
+    replacements.put(call, answer);
   }
 
   public void beforeEachWait(Runnable action) {
@@ -123,7 +130,8 @@ public final class FaultyDriver {
     if (fault != Cl.SUCCESS) {
       return fault;
     }
-    long result = real.call(call, arguments);
+    long result =
+        replacements.getOrDefault(call, all -> real.call(call, all)).applyAsLong(arguments);
     if (creation != null ? result != 0 : (int) result == Cl.SUCCESS) {
       count(call, creation, arguments);
     }
