@@ -20,12 +20,18 @@ public final class Bench {
     groups.put("frames", FramesGroup::run);
     groups.put("transfer", TransferGroup::run);
     groups.put("launch", LaunchGroup::run);
+    groups.put("jobs", JobsGroup::run);
+    groups.put("memory", MemoryGroup::run);
+    groups.put("images", ImagesGroup::run);
+    groups.put("structs", StructsGroup::run);
+    groups.put("threads", ThreadsGroup::run);
     groups.put("build", BuildGroup::run);
     groups.put("run", RunGroup::run);
     groups.put("pipeline", PipelineGroup::run);
     groups.put("tune", TuneGroup::run);
     groups.put("select", SelectGroup::run);
     groups.put("ops", OpsGroup::run);
+    groups.put("arrays", ArraysGroup::run);
     return groups;
   }
 
@@ -44,6 +50,7 @@ public final class Bench {
     List<Group> chosen = new ArrayList<>();
     boolean quick = false;
     boolean json = false;
+    double seconds = 0;
     String device = "";
     for (Iterator<String> it = List.of(arguments).iterator(); it.hasNext(); ) {
       String argument = it.next();
@@ -54,16 +61,20 @@ public final class Bench {
         quick = true;
       } else if (argument.equals("--json")) {
         json = true;
+      } else if (argument.equals("--seconds") && it.hasNext()) {
+        seconds = Double.parseDouble(it.next());
       } else if (argument.equals("--device") && it.hasNext()) {
         device = it.next();
       } else {
-        System.err.println("usage: bench [--quick] [--json] [--device D] " + groups.keySet());
+        System.err.println(
+            "usage: bench [--quick] [--json] [--seconds S] [--device D] " + groups.keySet());
         System.exit(2);
       }
     }
-    var run = new Run(quick, json, device);
+    var run = new Run(quick, seconds > 0 ? seconds : quick ? 0.4 : 1.5, json, device);
     for (Group group : chosen.isEmpty() ? byDefault : chosen) {
       group.run(run);
     }
+    run.rankMisses();
   }
 }

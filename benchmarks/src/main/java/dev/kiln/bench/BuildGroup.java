@@ -10,7 +10,6 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -91,15 +90,7 @@ final class BuildGroup {
   private double load(Way way, Path caches, boolean driverCache)
       throws IOException, InterruptedException {
     List<String> command =
-        new ArrayList<>(
-            List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                TreeLoader.class.getName(),
-                way.name(),
-                Integer.toString(Devices.all().indexOf(device))));
+        Run.java(TreeLoader.class, way.name(), Integer.toString(Devices.all().indexOf(device)));
     files.forEach(file -> command.add(file.toString()));
     var builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
     Map<String, String> environment = builder.environment();

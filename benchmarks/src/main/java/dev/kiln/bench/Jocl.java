@@ -9,6 +9,8 @@ import org.jocl.Sizeof;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
 import org.jocl.cl_device_id;
+import org.jocl.cl_image_desc;
+import org.jocl.cl_image_format;
 import org.jocl.cl_kernel;
 import org.jocl.cl_mem;
 import org.jocl.cl_platform_id;
@@ -16,6 +18,9 @@ import org.jocl.cl_program;
 
 /** A JOCL context and queue on one of Kiln's devices, with what was created in it. */
 final class Jocl implements AutoCloseable {
+  /** The multiple to which an expert rounds a range up, so that the driver can make full groups. */
+  static final int GROUP = 256;
+
   final cl_device_id device;
   final cl_context context;
   final cl_command_queue queue;
@@ -27,6 +32,36 @@ final class Jocl implements AutoCloseable {
     CL.setExceptionsEnabled(true);
     context = CL.clCreateContext(null, 1, new cl_device_id[] {device}, null, null, null);
     queue = CL.clCreateCommandQueue(context, device, 0, null);
+  }
+
+  @SuppressWarnings("deprecation") // As above.
+  private Jocl(Jocl parent) {
+    device = parent.device;
+    context = parent.context;
+    CL.clRetainContext(context);
+    queue = CL.clCreateCommandQueue(context, device, 0, null);
+  }
+
+  /** This context for another thread. It is closed with this one. */
+  Jocl withAnotherQueue() {
+    var other = new Jocl(this);
+    releases.add(other::close);
+    return other;
+  }
+
+  static Pointer pointer(Object array) {
+    return switch (array) {
+      case byte[] all -> Pointer.to(all);
+      case short[] all -> Pointer.to(all);
+      case int[] all -> Pointer.to(all);
+      case long[] all -> Pointer.to(all);
+      case float[] all -> Pointer.to(all);
+      default -> Pointer.to((double[]) array);
+    };
+  }
+
+  static long rounded(long items) {
+    return items < GROUP ? Math.ceilDiv(items, 64) * 64 : Math.ceilDiv(items, GROUP) * GROUP;
   }
 
   private static cl_device_id find(Device wanted) {
@@ -55,6 +90,20 @@ final class Jocl implements AutoCloseable {
 
   cl_mem buffer(long bytes) {
     return buffer(CL.CL_MEM_READ_WRITE, bytes);
+  }
+
+  /** A 2D image with four channels of the given type. */
+  cl_mem image(int channelType, int width, int height) {
+    var format = new cl_image_format();
+    format.image_channel_order = CL.CL_RGBA;
+    format.image_channel_data_type = channelType;
+    var shape = new cl_image_desc();
+    shape.image_type = CL.CL_MEM_OBJECT_IMAGE2D;
+    shape.image_width = width;
+    shape.image_height = height;
+    cl_mem memory = CL.clCreateImage(context, CL.CL_MEM_READ_WRITE, format, shape, null, null);
+    releases.add(() -> CL.clReleaseMemObject(memory));
+    return memory;
   }
 
   /** A kernel with its arguments set: buffers, ints and floats. */
@@ -88,6 +137,11 @@ final class Jocl implements AutoCloseable {
   /** Launches with the driver's choice of local size. */
   void launch(cl_kernel kernel, long... global) {
     CL.clEnqueueNDRangeKernel(queue, kernel, global.length, null, global, null, 0, null, null);
+  }
+
+  /** Launches a kernel that ignores the items past {@code width}. */
+  void launchRounded(cl_kernel kernel, long width, long height) {
+    launch(kernel, height == 1 ? new long[] {rounded(width)} : new long[] {rounded(width), height});
   }
 
   @Override

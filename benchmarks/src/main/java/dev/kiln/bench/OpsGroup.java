@@ -2,7 +2,7 @@ package dev.kiln.bench;
 
 import dev.kiln.Context;
 import dev.kiln.Device;
-import dev.kiln.bench.OpsPeer.Timing;
+import dev.kiln.bench.ProcessPeer.Timing;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,9 +34,9 @@ final class OpsGroup {
   private final Run run;
   private final String engine;
   private final boolean gpu;
-  private final List<OpsPeer> peers;
+  private final List<ProcessPeer> peers;
 
-  private OpsGroup(Run run, String engine, boolean gpu, List<OpsPeer> peers) {
+  private OpsGroup(Run run, String engine, boolean gpu, List<ProcessPeer> peers) {
     this.run = run;
     this.engine = engine;
     this.gpu = gpu;
@@ -54,7 +54,7 @@ final class OpsGroup {
       } else {
         names.add("PyOpenCL");
       }
-      var group = new OpsGroup(run, device.name(), gpu, OpsPeer.start(names, device));
+      var group = new OpsGroup(run, device.name(), gpu, ProcessPeer.start(names, device));
       try {
         try (var context = Context.open(device)) {
           warmUp(OpsData.generate(WARM_UP).copyTo(context));
@@ -66,7 +66,7 @@ final class OpsGroup {
           }
         }
       } finally {
-        group.peers.forEach(OpsPeer::close);
+        group.peers.forEach(ProcessPeer::close);
       }
     }
     if (run.includesJava()) {
@@ -110,12 +110,12 @@ final class OpsGroup {
       if (data.context() == null) {
         contenders.put("JDK parallel", repeats -> time(work, data, work::withJdk, repeats));
       }
-      for (OpsPeer peer : peers) {
-        contenders.put(peer.name, repeats -> peer.time(work, n, repeats));
+      for (ProcessPeer peer : peers) {
+        contenders.put(peer.name, repeats -> peer.time(work.name(), n, repeats));
       }
       if (headline) {
         // PoCL copies a buffer on one core, which is far from the limit.
- contenders.put(COPY, repeats -> timeCopy(work, gpu ? data : host, repeats));
+        contenders.put(COPY, repeats -> timeCopy(work, gpu ? data : host, repeats));
       }
       Map<String, Double> millis = race(contenders, work.title);
       double kiln = millis.getOrDefault(KILN, Double.NaN);

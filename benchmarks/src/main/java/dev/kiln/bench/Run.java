@@ -5,10 +5,11 @@ import dev.kiln.Device;
 import dev.kiln.DeviceType;
 import dev.kiln.Devices;
 import dev.kiln.select.Selector;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Locale;
 
 /** One run of the benchmarks: its options, its way of timing, and its output. */
 final class Run {
@@ -19,11 +20,22 @@ final class Run {
 
   static final ObjectMapper JSON = new ObjectMapper();
 
+  private static final double BATCH_MILLIS = 2;
+
+  /** Calls after which the JIT has compiled a short task. */
+  private static final int WARM_CALLS = 6_000;
+
   final boolean quick;
+
+  /** The time that each contender gets for a case. */
+  final double secondsEach;
+
+  private final List<Comparison> rows = new ArrayList<>();
   private final boolean json;
   private final String device;
 
-  Run(boolean quick, boolean json, String device) {
+  Run(boolean quick, double secondsEach, boolean json, String device) {
+    this.secondsEach = secondsEach;
     this.quick = quick;
     this.json = json;
     this.device = device;
@@ -60,12 +72,22 @@ final class Run {
     return System.getProperty("kiln.command", "kiln");
   }
 
+  /** The command that runs one of the benchmarks' classes in a new JVM. */
+  static List<String> java(Class<?> main, String... arguments) {
+    List<String> command = new ArrayList<>();
+    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add("--enable-native-access=ALL-UNNAMED");
+    command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+    command.addAll(List.of(arguments));
+    return command;
+  }
+
   /**
    * Each task's median time in milliseconds. The tasks take turns, so that a change in the
    * machine's load falls on all of them, and the first quarter of the time is warm-up.
    */
   double[] race(Task... tasks) throws Exception {
-    long budget = (quick ? 400_000_000L : 1_500_000_000L) * tasks.length;
+    long budget = (long) (1e9 * secondsEach) * tasks.length;
     rounds(tasks, budget / 4, 2);
     List<double[]> rounds = rounds(tasks, 3 * budget / 4, quick ? 3 : 7);
     double[] medians = new double[tasks.length];
@@ -77,6 +99,35 @@ final class Run {
                 .sorted()
                 .toArray()[rounds.size() / 2]);
     return medians;
+  }
+
+  /** As {@link #race}, for tasks that may be too short to time one at a time. */
+  double[] raceInBatches(Task... tasks) throws Exception {
+    rounds(tasks, 0, 2);
+    int[] repeats = new int[tasks.length];
+    var batches = new Task[tasks.length];
+    for (int i = 0; i < tasks.length; i++) {
+      int calls = 0;
+      double least = Double.MAX_VALUE;
+      for (double spent = 0; calls < WARM_CALLS && spent < (least < 0.1 ? 400 : 20); calls++) {
+        double once = millis(tasks[i]);
+        least = Math.min(least, once);
+        spent += once;
+      }
+      repeats[i] = (int) Math.ceil(BATCH_MILLIS / least);
+      batches[i] = repeated(repeats[i], tasks[i]);
+    }
+    double[] medians = race(batches);
+    Arrays.setAll(medians, i -> medians[i] / repeats[i]);
+    return medians;
+  }
+
+  static Task repeated(int times, Task task) {
+    return () -> {
+      for (int i = 0; i < times; i++) {
+        task.run();
+      }
+    };
   }
 
   private static List<double[]> rounds(Task[] tasks, long nanos, int least) throws Exception {
@@ -112,29 +163,28 @@ final class Run {
       double kilnMillis,
       double peerMillis,
       double target) {
-    if (json) {
-      System.out.println(
-          JSON.createObjectNode()
-              .put("case", name)
-              .put("device", deviceName)
-              .put("peer", peer)
-              .put("kilnMillis", kilnMillis)
-              .put("peerMillis", peerMillis)
-              .put("target", target));
-      return;
+    var row = new Comparison(name, deviceName, peer, kilnMillis, peerMillis, target);
+    rows.add(row);
+    System.out.println(json ? JSON.valueToTree(row).toString() : row.line());
+  }
+
+  /** Times and reports a case in which Kiln has to be level with JOCL. */
+  void againstJocl(String name, Device on, Task kiln, Task jocl) throws Exception {
+    double[] millis = raceInBatches(kiln, jocl);
+    report(name, on.name(), "JOCL", millis[0], millis[1], 1);
+  }
+
+  /** Repeats the rows that missed their targets, the worst first. */
+  void rankMisses() {
+    List<Comparison> missed =
+        rows.stream()
+            .filter(row -> row.attainment() < 1)
+            .sorted(Comparator.comparingDouble(Comparison::attainment))
+            .toList();
+    if (!json && !missed.isEmpty()) {
+      System.out.printf("%n%d of %d missed, the worst first:%n", missed.size(), rows.size());
+      missed.forEach(row -> System.out.println(row.line()));
     }
-    double ratio = peerMillis / kilnMillis;
-    System.out.printf(
-        Locale.ROOT,
-        "%-44s %-16.16s %10.4f ms  %-22s %10.4f ms %7.2fx  target %.2fx%s%n",
-        name,
-        deviceName,
-        kilnMillis,
-        peer,
-        peerMillis,
-        ratio,
-        target,
-        ratio < target ? "  MISSED" : "");
   }
 
   /** Tells of something that was left out, apart from the results. */

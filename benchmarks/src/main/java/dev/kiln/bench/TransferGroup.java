@@ -38,27 +38,22 @@ final class TransferGroup {
     }
     float[] ours = new float[data.length];
     float[] theirs = new float[data.length];
-    int repeats = Math.clamp((8 << 20) / bytes, 1, 200);
     cl_mem memory = cl.buffer(bytes);
     Pointer from = Pointer.to(data);
     Pointer to = Pointer.to(theirs);
     try (Buffer<float[]> buffer = context.allocate(Type.FLOAT, data.length)) {
       double[] millis =
-          run.race(
-              repeated(
-                  repeats,
-                  () -> {
-                    buffer.write(data);
-                    context.finish();
-                  }),
-              repeated(
-                  repeats,
-                  () -> {
-                    cl.write(memory, from, bytes);
-                    CL.clFinish(cl.queue);
-                  }),
-              repeated(repeats, () -> buffer.read(ours)),
-              repeated(repeats, () -> cl.read(memory, to, bytes)));
+          run.raceInBatches(
+              () -> {
+                buffer.write(data);
+                context.finish();
+              },
+              () -> {
+                cl.write(memory, from, bytes);
+                CL.clFinish(cl.queue);
+              },
+              () -> buffer.read(ours),
+              () -> cl.read(memory, to, bytes));
       Run.check(Arrays.equals(ours, data) && Arrays.equals(theirs, data), "transfer");
       boolean headline = bytes == HEADLINE && Run.isGpu(context.device());
       String size = bytes >= 1 << 20 ? (bytes >> 20) + " MiB" : (bytes >> 10) + " KiB";
@@ -66,24 +61,16 @@ final class TransferGroup {
           "upload " + size,
           context.device().name(),
           "JOCL",
-          millis[0] / repeats,
-          millis[1] / repeats,
+          millis[0],
+          millis[1],
           headline ? 3 : 1);
       run.report(
           "download " + size,
           context.device().name(),
           "JOCL",
-          millis[2] / repeats,
-          millis[3] / repeats,
+          millis[2],
+          millis[3],
           headline ? 2 : 1);
     }
-  }
-
-  private static Run.Task repeated(int times, Run.Task task) {
-    return () -> {
-      for (int i = 0; i < times; i++) {
-        task.run();
-      }
-    };
   }
 }

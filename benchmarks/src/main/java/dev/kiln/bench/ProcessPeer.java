@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * Another library, in a process of its own. It says {@code ready}, then answers each line {@code
  * CASE LENGTH REPEATS} with its median time in milliseconds and its sample, or with {@code none}.
  */
-final class OpsPeer implements AutoCloseable {
+final class ProcessPeer implements AutoCloseable {
   /** A median time, and the sample of the result. */
   record Timing(double millis, double sample) {}
 
@@ -28,28 +28,32 @@ final class OpsPeer implements AutoCloseable {
   private final BufferedReader answers;
   private final Writer questions;
 
-  private OpsPeer(String name, List<String> command) throws IOException {
+  private ProcessPeer(String name, List<String> command) throws IOException {
     this.name = name;
     var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
-    builder.environment().remove("LD_PRELOAD");
+    if (!name.equals("Aparapi")) {
+      builder.environment().remove("LD_PRELOAD"); // Only a JVM needs its signals kept.
+    }
     process = builder.start();
     answers = process.inputReader(StandardCharsets.UTF_8);
     questions = process.outputWriter(StandardCharsets.UTF_8);
   }
 
   /** Those of the named peers that are installed; the others are noted as absent. */
-  static List<OpsPeer> start(List<String> names, Device device) {
-    List<Optional<OpsPeer>> started =
+  static List<ProcessPeer> start(List<String> names, Device device) {
+    List<Optional<ProcessPeer>> started =
         names.parallelStream().map(name -> start(name, device)).toList();
     return started.stream().flatMap(Optional::stream).toList();
   }
 
-  private static Optional<OpsPeer> start(String name, Device device) {
+  private static Optional<ProcessPeer> start(String name, Device device) {
     List<List<String>> commands = new ArrayList<>();
     String reason = "it did not start";
     try {
       if (name.equals("Boost.Compute")) {
         commands.add(List.of(compileBoost().toString(), device.name()));
+      } else if (name.equals("Aparapi")) {
+        commands.add(Run.java(AparapiPeer.class, device.name()));
       } else {
         // A distribution's packages belong to its own interpreter, which may not be first.
         for (String python : List.of("python3", "/usr/bin/python3")) {
@@ -57,7 +61,7 @@ final class OpsPeer implements AutoCloseable {
         }
       }
       for (List<String> command : commands) {
-        var peer = new OpsPeer(name, command);
+        var peer = new ProcessPeer(name, command);
         if ("ready".equals(peer.answers.readLine())) {
           return Optional.of(peer);
         }
@@ -73,7 +77,7 @@ final class OpsPeer implements AutoCloseable {
   /** The program, compiled once for each version of its source, beside the benchmarks' jar. */
   private static Path compileBoost() throws IOException, InterruptedException {
     String source = resource("boost.cpp");
-    var jar = OpsPeer.class.getProtectionDomain().getCodeSource().getLocation();
+    var jar = ProcessPeer.class.getProtectionDomain().getCodeSource().getLocation();
     Path program =
         Path.of(URI.create(jar.toString()))
             .resolveSibling("boost-" + Integer.toHexString(source.hashCode()));
@@ -93,17 +97,17 @@ final class OpsPeer implements AutoCloseable {
   }
 
   private static String resource(String name) throws IOException {
-    try (InputStream in = OpsPeer.class.getResourceAsStream("ops/" + name)) {
+    try (InputStream in = ProcessPeer.class.getResourceAsStream("peers/" + name)) {
       return new String(Objects.requireNonNull(in).readAllBytes(), StandardCharsets.UTF_8);
     }
   }
 
   /** Null if the library has no such operation. */
-  @Nullable Timing time(OpsCase work, int length, int repeats) throws IOException {
-    questions.append(work.name() + " " + length + " " + repeats + "\n").flush();
+  @Nullable Timing time(String work, int length, int repeats) throws IOException {
+    questions.append(work + " " + length + " " + repeats + "\n").flush();
     String answer = answers.readLine();
     if (answer == null) {
-      throw new IOException(name + " ended during " + work.title + " of " + length);
+      throw new IOException(name + " ended during " + work + " of " + length);
     }
     String[] words = answer.split(" ", -1);
     return words.length < 2

@@ -1,4 +1,4 @@
-"""PyOpenCL, PyTorch or CuPy as a peer. OpsPeer.java describes the conversation.
+"""PyOpenCL, PyTorch or CuPy as a peer. ProcessPeer.java describes the conversation.
 
 Each library gives a function that waits for its device, and a function from a length to cases.
 A case is what to do untimed, what to time, and how to get OpsCase.java's sample from the result.
@@ -7,6 +7,11 @@ A case is what to do untimed, what to time, and how to get OpsCase.java's sample
 import statistics
 import sys
 import time
+
+STEP = """kernel void step_float(global const float* in, global float* out, int length) {
+  int i = get_global_id(0);
+  if (i < length) out[i] = in[i] * 3 + 1;
+}"""
 
 
 def data(xp, n):
@@ -37,12 +42,23 @@ def pyopencl(device_name):
     )
     prefix = scan.InclusiveScanKernel(context, np.int32, "a + b", "0")
     radix = algorithm.RadixSort(context, "int* keys", "keys[i] ^ 0x80000000u", ["keys"])
+    step = cl.Program(context, STEP).build().step_float
 
     def cases(n):
         keys, a, b = (array.to_device(queue, x, allocator=pool) for x in data(np, n)[:3])
         out = array.empty_like(keys)
         middle = lambda result: result.get()[n // 2]
+        source = (np.arange(n) % 40).astype(np.float32)
+        target = np.empty_like(source)
+        step.set_args(a.data, b.data, np.int32(n))
+
+        def job():
+            cl.enqueue_copy(queue, a.data, source, is_blocking=False)
+            cl.enqueue_nd_range_kernel(queue, step, (-(-n // 256) * 256,), None)
+            cl.enqueue_copy(queue, target, b.data)
+
         return {
+            "JOB": (nothing, job, lambda _: target[-1]),
             "SUM": (nothing, lambda: array.sum(a).get(), float),
             "DISTANCE": (nothing, lambda: distance(a, b).get(), float),
             "SCAN": (nothing, lambda: prefix(keys, out), lambda _: middle(out)),
