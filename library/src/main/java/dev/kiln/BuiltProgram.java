@@ -3,6 +3,7 @@ package dev.kiln;
 import dev.kiln.internal.cl.Call;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ final class BuiltProgram {
   final String rawLog;
   final Map<String, List<Parameter>> signatures;
   final TypeProbe types = new TypeProbe();
+
+  /** By kernel, what {@link GroupUse} has found. */
+  final Map<String, Boolean> splittable = new ConcurrentHashMap<>();
 
   /** Its place on disk, if it may have one. Set before the program is shared. */
   @Nullable DiskSlot slot;

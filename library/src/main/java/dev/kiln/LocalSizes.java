@@ -7,28 +7,11 @@ import java.util.function.BooleanSupplier;
  * Chooses a work-group size where the user gave none.
  *
  * <p>A size must divide the range, so a driver left to itself runs a prime range in groups of one,
- * at a small fraction of a GPU's speed. If the program cannot tell, Kiln runs full groups over most
+ * at a small fraction of a GPU's speed. If the kernel cannot tell, Kiln runs full groups over most
  * of the first dimension and a second launch over the rest. CPU drivers compile again for each
  * size, so they get few different ones.
  */
 final class LocalSizes {
-  /** Text by which a kernel could see its group or the range's size, or hide that it does. */
-  private static final List<String> GROUP_WORDS =
-      List.of(
-          "local",
-          "group",
-          "barrier",
-          "get_global_size",
-          "get_global_offset",
-          "linear_id",
-          "asm",
-          "__builtin",
-          "##",
-          "%:",
-          "\\\n",
-          "\\\r",
-          "??");
-
   private final Capabilities device;
   private final long kernelLimit;
   private final long multiple;
@@ -39,15 +22,6 @@ final class LocalSizes {
     this.kernelLimit = kernelLimit;
     this.multiple = multiple;
     this.cpu = device.type() == DeviceType.CPU;
-  }
-
-  static boolean seesOnlyGlobalIds(String source) {
-    for (String word : GROUP_WORDS) {
-      if (source.contains(word)) {
-        return false;
-      }
-    }
-    return true;
   }
 
   /** A size that divides a non-empty range, except in the first dimension if it is splittable. */

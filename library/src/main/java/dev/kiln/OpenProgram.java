@@ -2,7 +2,6 @@ package dev.kiln;
 
 import java.util.HashMap;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A built program in one context, with its kernels. The {@link Program}s that stand for it are only
@@ -10,7 +9,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class OpenProgram implements Workspace.Owned {
   final Map<String, Kernel> kernels = new HashMap<>();
-  @Nullable Boolean splittable;
   private final Workspace workspace;
   private final BuiltProgram built;
   private long holders;

@@ -247,15 +247,15 @@ public final class Program implements AutoCloseable {
     }
   }
 
-  /** Whether a launch may be cut in two. Call with the scheduler's lock. */
-  boolean isSplittable() {
-    if (shared.splittable == null) {
-      shared.splittable =
-          expansion != null
-              && context.device().isAtLeast(1, 1)
-              && LocalSizes.seesOnlyGlobalIds(expansion.text());
+  /** Whether a launch of the kernel may be cut in two. Call with the scheduler's lock. */
+  boolean isSplittable(String kernel) {
+    // The text must be all there is to the program, and the device must take offsets.
+    if (expansion == null || !expansion.cacheable() || !context.device().isAtLeast(1, 1)) {
+      return false;
     }
-    return shared.splittable;
+    String text = expansion.text();
+    return built.splittable.computeIfAbsent(
+        kernel, _ -> new GroupUse(text).seesOnlyGlobalIds(kernel));
   }
 
   void checkOpen() {

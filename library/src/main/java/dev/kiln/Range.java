@@ -73,7 +73,7 @@ final class Range {
     var sizes =
         new LocalSizes(
             kernel.device().capabilities(), kernel.maxWorkGroupSize(), kernel.preferredMultiple);
-    long[] local = sizes.choose(global, kernel.program::isSplittable);
+    long[] local = sizes.choose(global, () -> kernel.program.isSplittable(kernel.name()));
     long rest = global[0] % local[0];
     if (rest == 0) {
       return new Range[] {new Range(global, local, offset)};
