@@ -34,6 +34,7 @@ final class GroupUse {
 
   private static final String PASTE = "##";
   private static final String EVERY_KERNEL = "";
+  private static final String UNKNOWN = "?";
   private static final Pattern SPLICE = Pattern.compile("\\\\[ \\t\\f\\x0B]*+\\r?\\n");
   private static final Pattern TOKEN =
       Pattern.compile(
@@ -99,6 +100,9 @@ final class GroupUse {
     } else if (kind.startsWith("el") || kind.equals("endif")) {
       Integer before = kind.equals("endif") ? depthAtIf.poll() : depthAtIf.peek();
       unclear |= before == null || before != depth;
+      if (depth == 0 && !heading.isEmpty()) {
+        function = UNKNOWN; // Branches may give one body two names.
+      }
     } else if (!kind.equals("line") && !kind.equals("undef")) {
       // An extension's name only enables functions, which show where they are called.
       line.stream().filter(word -> !word.startsWith("cl_")).forEach(tokensOf(EVERY_KERNEL)::add);
@@ -110,12 +114,11 @@ final class GroupUse {
     if (depth == 0) {
       heading.add(token);
       if (token.equals("(") && !previous.equals("__attribute__")) {
-        // Branches of a conditional may give one body two names.
-        function = function.equals(EVERY_KERNEL) ? previous : ";";
+        function = function.equals(EVERY_KERNEL) ? previous : UNKNOWN;
       }
     }
     depth += nesting(token);
-    unclear |= depth < 0;
+    unclear |= depth < (depthAtIf.isEmpty() ? 0 : depthAtIf.getFirst());
     previous = token;
     if (depth == 0 && (token.equals("}") || token.equals(";"))) {
       boolean plain = token.equals("}") && isName(function) && !heading.contains("=");
