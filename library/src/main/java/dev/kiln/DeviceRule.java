@@ -27,8 +27,44 @@ import java.util.regex.PatternSyntaxException;
 public final class DeviceRule {
   private static final List<String> FIELDS = List.of("os", "vendor", "device", "driver");
   private static final int MAX_LENGTH = 4096;
+  private static final int MAX_STEPS = 10_000_000;
 
   private record Condition(int field, Predicate<String> test) {}
+
+  /** A text that ends a regular expression's search once that has looked at it too often. */
+  private static final class Metered implements CharSequence {
+    private final String rule;
+    private final String text;
+    private int steps;
+
+    Metered(String rule, String text) {
+      this.rule = rule;
+      this.text = text;
+    }
+
+    @Override
+    public char charAt(int index) {
+      if (++steps > MAX_STEPS) {
+        throw bad(rule, "matching \"" + text + "\" passes the limit of " + MAX_STEPS + " steps");
+      }
+      return text.charAt(index);
+    }
+
+    @Override
+    public int length() {
+      return text.length();
+    }
+
+    @Override
+    public CharSequence subSequence(int start, int end) {
+      return text.subSequence(start, end);
+    }
+
+    @Override
+    public String toString() {
+      return text;
+    }
+  }
 
   private final String text;
   private final List<Condition> conditions;
@@ -54,7 +90,11 @@ public final class DeviceRule {
     return new DeviceRule(text, named ? namedFields(text) : fiveFields(text));
   }
 
-  /** Whether the rule describes this device on this operating system. */
+  /**
+   * Whether the rule describes this device on this operating system.
+   *
+   * @throws IllegalArgumentException if a regular expression backtracks beyond all use
+   */
   public boolean matches(Device device) {
     return matches(
         System.getProperty("os.name"),
@@ -121,7 +161,8 @@ public final class DeviceRule {
       try {
         if (!fields[i].isEmpty()) {
           var pattern = Pattern.compile(unescaped(text, fields[i]));
-          conditions.add(new Condition(i - 1, pattern.asMatchPredicate()));
+          conditions.add(
+              new Condition(i - 1, actual -> pattern.matcher(new Metered(text, actual)).matches()));
         }
       } catch (PatternSyntaxException e) {
         throw bad(text, e.getDescription() + " in the regular expression " + e.getPattern());

@@ -93,9 +93,11 @@ record DeviceSettings(Map<String, String> environment) {
             .formatted(text, MAX_PROBE_SECONDS));
   }
 
+  /** The value may be a file's text, with its line ends and byte order mark. */
   private List<String> entries(String name) {
     List<String> entries = new ArrayList<>();
-    for (String entry : value(name).replace('\n', ';').split(";", -1)) {
+    for (String entry :
+        value(name).replace('\n', ';').replace('\r', ';').replace('\uFEFF', ';').split(";", -1)) {
       if (!entry.isBlank()) {
         entries.add(entry.strip());
       }

@@ -20,7 +20,11 @@ final class BuildLog {
     /** PoCL puts the severity first, and adds where a macro was spelled. */
     static final Pattern MESSAGE =
         Pattern.compile(
-            SEVERITY + "(\\S.*?):(\\d{1,9}):(\\d{1,9})(?: <Spelling=.*?>)?: " + SEVERITY + "(.*)");
+            SEVERITY
+                + "(\\S.*?):(\\d{1,9}):(\\d{1,9})(?: <Spelling=.{0,1000}?>)?: "
+                + SEVERITY
+                + "(.*)",
+            Pattern.DOTALL);
 
     static final Pattern CARET = Pattern.compile("[\\s|~]*+\\^[\\s~]*+");
 
@@ -36,7 +40,8 @@ final class BuildLog {
                 "Error executing LLVM compilation action\\.",
                 "Device .* failed to build the program(, log:)?",
                 "(\\d+ warnings? and )?\\d+ (error|warning)s? generated\\.",
-                ".*is a kernel, so overriding noinline attribute.*"));
+                ".*is a kernel, so overriding noinline attribute.*"),
+            Pattern.DOTALL);
   }
 
   private final LineMap map;

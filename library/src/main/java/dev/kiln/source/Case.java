@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
  */
 final class Case {
   private static final int MAX_CASES = 256;
+
+  /** Looking back past this many changes to a macro costs as much as making a token. */
+  private static final int CHANGES_PER_TOKEN = 16;
+
   private static final List<String> VERSIONS =
       List.of("100", "110", "120", "200", "210", "220", "300", "310");
 
@@ -94,7 +98,7 @@ final class Case {
     if (change == null) {
       return builtIn(name);
     }
-    spend(change.definition == null ? 0 : change.definition.length() / 16);
+    spend(change.definition == null ? 0 : Token.bulk(change.definition));
     return change.definition == null ? null : Macro.parse(change.definition);
   }
 
@@ -118,7 +122,11 @@ final class Case {
 
   private Preprocessor.@Nullable Change lastChange(String name) {
     int before = site.time();
+    int passed = 0;
     for (Preprocessor.Change change : state.history(name, before).reversed()) {
+      if (++passed % CHANGES_PER_TOKEN == 0) {
+        spend(1);
+      }
       if (change.time < before && holds(state.taken(change.branch))) {
         if (change.restoredTime < 0) {
           return change;

@@ -13,6 +13,13 @@ package dev.kiln.source;
  */
 record Directive(
     String name, String body, int start, int end, int firstLine, int line, int nextLine) {
+  /** The most in a program, with each header's counted as often as it is included. */
+  static final int MAX_COUNT = 1_000_000;
+
+  static LimitPassed tooMany() {
+    return new LimitPassed("the number of directives passes", MAX_COUNT);
+  }
+
   /** The identifier that the body starts with, or an empty string. */
   String subject() {
     return body.substring(0, Token.wordEnd(body, 0));

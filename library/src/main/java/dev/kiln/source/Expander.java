@@ -39,6 +39,7 @@ final class Expander {
   private final Set<Mention> mentions = EnumSet.noneOf(Mention.class);
   private final Map<Object, Once> once = new HashMap<>();
   private int includes;
+  private int directives;
 
   private Expander(Recipe recipe, Inputs inputs, Set<Mention> needs) {
     this.recipe = recipe;
@@ -204,6 +205,10 @@ final class Expander {
   private void visit(Header header, int depth, int condition) {
     Outline outline = header.file().outline();
     presumeGuard(outline);
+    directives += outline.directives.size();
+    if (directives > Directive.MAX_COUNT) {
+      throw Directive.tooMany();
+    }
     mentions.addAll(outline.mentions);
     new Visit(this, header, depth, condition).run();
   }

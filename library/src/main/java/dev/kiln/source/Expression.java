@@ -132,7 +132,7 @@ final class Expression {
 
   private Value identifier(String name) {
     if (at < tokens.size() && tokens.get(at).is("(")) { // such as __has_builtin(x)
-      prerequisite += " && defined(" + name + ")";
+      prerequisite = Value.checked(prerequisite + " && defined(" + name + ")");
       return Value.ofFormula(name + "(" + bracketed() + ")");
     }
     return live && scope.isDrivers(name) ? Value.ofFormula(name) : Value.of(false);

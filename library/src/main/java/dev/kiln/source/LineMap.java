@@ -6,7 +6,9 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class LineMap implements Serializable {
   private static final long serialVersionUID = 1;
+
+  /** Stands for the driver's name among the labels, none of which is empty. */
+  private static final String WHOLE_TEXT = "";
 
   /** A line as the user knows it, with its text if it has any. */
   record Place(String name, int line, @Nullable String text) {}
@@ -37,6 +42,9 @@ final class LineMap implements Serializable {
   private final boolean fullNames;
   private int prologueLines;
   private int bodyLines;
+
+  /** For each label, the run that applies from each line on. Made when a log first needs it. */
+  private transient volatile @Nullable Map<String, NavigableMap<Long, @Nullable Run>> index;
 
   /** Labels leave out the folder unless asked, so that a tree's text is the same wherever it is. */
   LineMap(boolean fullNames) {
@@ -73,21 +81,50 @@ final class LineMap implements Serializable {
     if (!labelled && !isDriversName(name)) {
       return null;
     }
-    Place beyondItsFile = null;
-    int end = bodyLines + 1;
-    for (int i = runs.size() - 1; i >= 0; i--) {
-      Run run = runs.get(i);
-      end = i + 1 < runs.size() && runs.get(i + 1).start > run.start ? runs.get(i + 1).start : end;
-      int distance =
-          line - (labelled ? run.fileLine + run.numbering.offset() : run.start + prologueLines);
-      if (distance >= 0 && (!labelled || run.label.equals(name))) {
-        if (distance < end - run.start) {
-          return run.at(distance);
+    Map<String, NavigableMap<Long, @Nullable Run>> known = index;
+    if (known == null) {
+      known = makeIndex();
+      index = known;
+    }
+    var lines = known.get(labelled ? name : WHOLE_TEXT);
+    var entry = lines == null ? null : lines.floorEntry((long) line);
+    Run run = entry == null ? null : entry.getValue();
+    return run == null ? null : run.at((int) (line - firstLine(run, labelled)));
+  }
+
+  private long firstLine(Run run, boolean labelled) {
+    return labelled ? run.fileLine + run.numbering.offset() : run.start + prologueLines;
+  }
+
+  /** A line is the last run's that holds it, or failing that, the last one's that starts before. */
+  private Map<String, NavigableMap<Long, @Nullable Run>> makeIndex() {
+    int[] lengths = new int[runs.size()];
+    for (int i = runs.size() - 1, end = bodyLines + 1; i >= 0; i--) {
+      int start = runs.get(i).start;
+      end = i + 1 < runs.size() && runs.get(i + 1).start > start ? runs.get(i + 1).start : end;
+      lengths[i] = end - start;
+    }
+    var made = new HashMap<String, NavigableMap<Long, @Nullable Run>>();
+    for (boolean endless : List.of(true, false)) {
+      for (int i = 0; i < runs.size(); i++) {
+        Run run = runs.get(i);
+        for (boolean labelled : List.of(true, false)) {
+          var lines = made.computeIfAbsent(labelled ? run.label : WHOLE_TEXT, _ -> new TreeMap<>());
+          long from = firstLine(run, labelled);
+          cover(lines, from, endless ? Long.MAX_VALUE : from + lengths[i], run);
         }
-        beyondItsFile = beyondItsFile == null ? run.at(distance) : beyondItsFile;
       }
     }
-    return beyondItsFile;
+    return made;
+  }
+
+  private static void cover(NavigableMap<Long, @Nullable Run> lines, long from, long to, Run run) {
+    if (from < to) {
+      var after = lines.floorEntry(to);
+      lines.subMap(from, to).clear();
+      lines.put(from, run);
+      lines.put(to, after == null ? null : after.getValue());
+    }
   }
 
   /** NVIDIA's, Apple's, Mesa's and Oclgrind's, PoCL's, and Intel's, which is a counter. */

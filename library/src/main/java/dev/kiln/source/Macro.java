@@ -49,14 +49,17 @@ record Macro(@Nullable List<String> parameters, boolean variadic, List<Token> bo
 
   /** Checks that a user's define makes exactly one directive, and returns the macro's bare name. */
   static String checkDefine(String name, String replacement) {
-    Macro head = parse(name);
+    Macro head = name.length() > Token.MAX_COUNT ? null : parse(name);
     if (head == null || !head.body.isEmpty() || Token.isBlank(name.charAt(0))) {
       throw new SourceException(
           "'" + name + "' is not a macro name such as SIZE or, with parameters, SQUARE(x)");
     }
+    // The driver gets a space for NUL, and reads the trigraph as a backslash.
+    String seen = replacement.replace('\0', ' ').stripTrailing();
     if (replacement.indexOf('\n') >= 0
         || replacement.indexOf('\r') >= 0
-        || replacement.stripTrailing().endsWith("\\")) {
+        || seen.endsWith("\\")
+        || seen.endsWith("??/")) {
       throw new SourceException(
           "The value of " + name + " holds a line break or ends in a backslash: " + replacement);
     }

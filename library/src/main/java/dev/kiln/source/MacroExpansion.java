@@ -3,6 +3,7 @@ package dev.kiln.source;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -25,6 +26,7 @@ final class MacroExpansion {
 
   /** Expands all but the operands of {@code defined} and {@code __has_include(<...>)}. */
   static List<Token> expand(String operand, Case scope) {
+    scope.spend(Token.bulk(operand));
     return new MacroExpansion(scope).expand(Token.split(operand));
   }
 
@@ -127,6 +129,10 @@ final class MacroExpansion {
   /** An empty argument is a token with no text until pasting is done. */
   private List<Token> substitute(Macro macro, List<List<Token>> arguments) {
     List<String> parameters = macro.parameters() == null ? List.of() : macro.parameters();
+    var positions = new HashMap<String, Integer>();
+    for (int i = 0; i < parameters.size(); i++) {
+      positions.putIfAbsent(parameters.get(i), i);
+    }
     List<Token> body =
         macro.variadic() ? resolveOptional(macro, arguments.getLast()) : macro.body();
     var out = new ArrayList<Token>();
@@ -138,10 +144,10 @@ final class MacroExpansion {
         continue;
       }
       String following = i + 1 < body.size() ? body.get(i + 1).text() : "";
-      int index = parameters.indexOf(token.text());
+      int index = positions.getOrDefault(token.text(), -1);
       List<Token> piece = List.of(token);
-      if (token.is("#") && parameters.contains(following)) {
-        piece = List.of(stringize(arguments.get(parameters.indexOf(following))));
+      if (token.is("#") && positions.containsKey(following)) {
+        piece = List.of(stringize(arguments.get(positions.get(following))));
         i++;
       } else if (index >= 0) {
         List<Token> argument = arguments.get(index);
@@ -157,9 +163,13 @@ final class MacroExpansion {
         }
       }
       Token head = piece.isEmpty() ? new Token("", false, false) : piece.getFirst();
+      for (Token made : piece) {
+        scope.spend(1 + Token.bulk(made.text()));
+      }
+      scope.spend(pasting ? Token.bulk(out.getLast().text()) : 0);
       out.add(pasting ? paste(out.removeLast(), head) : head.withSpace(token.spaced()));
       out.addAll(piece.subList(Math.min(1, piece.size()), piece.size()));
-      scope.spend(piece.size() + out.getLast().text().length() / 16);
+
       pasting = false;
     }
     return withoutEmpty(out);

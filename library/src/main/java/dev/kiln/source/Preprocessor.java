@@ -22,8 +22,6 @@ final class Preprocessor {
   /** Beyond this many pending evaluations, earlier branches are decided in order instead. */
   private static final int MAX_RECURSION = 8;
 
-  private static final int MAX_TOKENS = 1_000_000;
-
   /** A {@code #define}, an {@code #undef}, or a return to the state at an earlier time. */
   static final class Change {
     final int time;
@@ -165,8 +163,8 @@ final class Preprocessor {
   /** Counts tokens made by macros, which can double at each level. */
   void spend(int count) {
     tokens += count;
-    if (tokens > MAX_TOKENS) {
-      throw new LimitPassed("the tokens that macros make in directives pass", MAX_TOKENS);
+    if (tokens > Token.MAX_COUNT) {
+      throw new LimitPassed("the tokens that macros make in directives pass", Token.MAX_COUNT);
     }
   }
 }

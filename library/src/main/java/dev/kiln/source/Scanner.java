@@ -77,6 +77,9 @@ final class Scanner {
       scanRest(null);
       return;
     }
+    if (directives.size() == Directive.MAX_COUNT) {
+      throw Directive.tooMany();
+    }
     int end = Math.min(at, text.length());
     int nextLine = line - (at - end);
     directives.add(

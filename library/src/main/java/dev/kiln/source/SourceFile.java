@@ -41,7 +41,12 @@ final class SourceFile {
     if (bytes.length >= 2 && bytes[0] * bytes[1] == 2 && bytes[0] < 0) { // FF FE or FE FF
       throw new SourceException(name, 1, "the file is in UTF-16; save it as UTF-8");
     }
-    return clean(new String(bytes, UTF_8));
+    String text = clean(new String(bytes, UTF_8));
+    // In Shift JIS, GBK and Big5, a character's second byte can be that of a backslash. At the end
+    // of a comment, it would make the next line part of the comment.
+    return text.indexOf('\uFFFD') < 0
+        ? text
+        : text.replaceAll("(?<=\\P{ASCII})\\\\(?=[ \t]*\n)", "");
   }
 
   private static void checkSize(String name, int size) {

@@ -10,6 +10,9 @@ import java.util.List;
  * @param spent whether it names a macro that was being expanded, and so is never expanded again
  */
 record Token(String text, boolean spaced, boolean spent) {
+  /** The most in one directive, and the most that a program's macros may make in all. */
+  static final int MAX_COUNT = 1_000_000;
+
   private static final List<String> LONG_PUNCTUATORS =
       List.of("...", "##", "&&", "||", "<<", ">>", "<=", ">=", "==", "!=");
 
@@ -17,11 +20,20 @@ record Token(String text, boolean spaced, boolean spent) {
   static List<Token> split(String line) {
     var tokens = new ArrayList<Token>();
     int previousEnd = 0;
+    // Once a quote is found to be unclosed, so are the later ones of its kind.
+    String quotes = "\"'";
     for (int at = 0; at < line.length(); ) {
       if (isBlank(line.charAt(at))) {
         at++;
       } else {
-        int end = tokenEnd(line, at);
+        if (tokens.size() == MAX_COUNT) {
+          throw new LimitPassed("the tokens of this directive pass", MAX_COUNT);
+        }
+        boolean quoted = quotes.indexOf(line.charAt(at)) >= 0;
+        int end = quoted ? literalEnd(line, at) : tokenEnd(line, at);
+        if (quoted && end == at + 1) {
+          quotes = quotes.replace(line.substring(at, end), "");
+        }
         tokens.add(new Token(line.substring(at, end), at > previousEnd, false));
         at = end;
         previousEnd = end;
@@ -68,6 +80,11 @@ record Token(String text, boolean spaced, boolean spent) {
     return text.equals(expected);
   }
 
+  /** How many tokens a text counts as beyond itself, so that long ones are not free to copy. */
+  static int bulk(String text) {
+    return text.length() / 16;
+  }
+
   boolean isIdentifier() {
     return !text.isEmpty() && isWordPart(text.charAt(0)) && !isDigit(text.charAt(0));
   }
@@ -84,6 +101,16 @@ record Token(String text, boolean spaced, boolean spent) {
     return new Token(text, spaced, true);
   }
 
+  /** A quote that is never closed stands alone. */
+  private static int literalEnd(String line, int start) {
+    for (int i = start + 1; i < line.length(); i += line.charAt(i) == '\\' ? 2 : 1) {
+      if (line.charAt(i) == line.charAt(start)) {
+        return i + 1;
+      }
+    }
+    return start + 1;
+  }
+
   private static int tokenEnd(String line, int start) {
     char first = line.charAt(start);
     if (isDigit(first)) {
@@ -96,13 +123,7 @@ record Token(String text, boolean spaced, boolean spent) {
     if (isWordPart(first)) {
       return wordEnd(line, start);
     }
-    if (first == '"' || first == '\'') {
-      for (int i = start + 1; i < line.length(); i += line.charAt(i) == '\\' ? 2 : 1) {
-        if (line.charAt(i) == first) {
-          return i + 1;
-        }
-      }
-    }
+
     for (String punctuator : LONG_PUNCTUATORS) {
       if (line.startsWith(punctuator, start)) {
         return start + punctuator.length();

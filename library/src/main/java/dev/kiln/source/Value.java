@@ -16,10 +16,15 @@ record Value(long number, boolean unsigned, @Nullable String formula) {
   }
 
   static Value ofFormula(String formula) {
+    return new Value(0, false, checked(formula));
+  }
+
+  /** The formula, unless it is too long to put to the driver. */
+  static String checked(String formula) {
     if (formula.length() > MAX_FORMULA) {
       throw new Undecidable("the expression is too long");
     }
-    return new Value(0, false, formula);
+    return formula;
   }
 
   static Value ofLiteral(Token token) {

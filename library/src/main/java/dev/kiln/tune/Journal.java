@@ -6,6 +6,9 @@ import dev.kiln.internal.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +21,13 @@ import org.jspecify.annotations.Nullable;
 final class Journal {
   private static final String STARTED = "STARTED";
   private static final int ATTEMPTS = 2;
+  private static final Pattern ENTRY =
+      Pattern.compile(
+          STARTED
+              + " \\d{1,9}|("
+              + Stream.of(Trial.Status.values()).map(Enum::name).collect(Collectors.joining("|"))
+              + ") \\d{1,18} .*",
+          Pattern.DOTALL);
 
   private final Store store = Store.of("tuning-trials", 1);
   private final String search;
@@ -70,7 +80,8 @@ final class Journal {
     if (keys.isEmpty() || !keys.getLast().equals(key)) {
       keys.add(key);
     }
-    return new String(store.read(key).orElse(new byte[0]), UTF_8).split(" ", 3);
+    String text = new String(store.read(key).orElse(new byte[0]), UTF_8);
+    return (ENTRY.matcher(text).matches() ? text : "").split(" ", 3);
   }
 
   private void write(Configuration configuration, String text) {

@@ -145,13 +145,18 @@ public final class Winner {
       for (int left = in.readInt(); left > 0; left--) {
         values.put(in.readUTF(), in.readUTF());
       }
+      var configuration = new Configuration(values);
+      // These throw now what they would otherwise throw in bind.
+      var _ = configuration.applyTo(source);
+      var _ = configuration.searchedLocal();
+      if (time.isNegative()
+          || local.size() > Configuration.LOCAL.size()
+          || local.stream().anyMatch(size -> size < 1)) {
+        return null;
+      }
       return new Winner(
-          source,
-          kernel,
-          new Configuration(values),
-          local.stream().mapToLong(Long::longValue).toArray(),
-          time);
-    } catch (IOException malformed) {
+          source, kernel, configuration, local.stream().mapToLong(Long::longValue).toArray(), time);
+    } catch (IOException | IllegalArgumentException malformed) {
       return null;
     }
   }

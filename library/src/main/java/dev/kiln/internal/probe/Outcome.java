@@ -10,7 +10,7 @@ import java.util.List;
 public record Outcome(List<String> lines) {
   private static final int MAX_TEXT = 1000;
 
-  /** What a line tells. */
+  /** What a line tells. The ends come last. */
   public enum Word {
     /** The child begins a step, which has the whole time limit. */
     STEP,
@@ -61,7 +61,7 @@ public record Outcome(List<String> lines) {
   /** How it ended. */
   public Word end() {
     for (Word word : Word.values()) {
-      if (word.begins(lines.getLast())) {
+      if (word.compareTo(Word.PASSED) >= 0 && word.begins(lines.getLast())) {
         return word;
       }
     }

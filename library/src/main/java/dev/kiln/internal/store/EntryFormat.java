@@ -2,6 +2,8 @@ package dev.kiln.internal.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -45,6 +47,22 @@ final class EntryFormat {
     out.putInt(keyBytes.length).putInt(payload.length).put(keyBytes).put(payload);
     out.putInt(8, checksum(file));
     return file;
+  }
+
+  /** Decodes a file, of which only the header is read unless that gives the file's length. */
+  static @Nullable Decoded read(FileInputStream in) throws IOException {
+    byte[] header = new byte[HEADER_BYTES];
+    if (in.readNBytes(header, 0, HEADER_BYTES) < HEADER_BYTES) {
+      return null;
+    }
+    ByteBuffer lengths =
+        ByteBuffer.wrap(header, HEADER_BYTES - 2 * Integer.BYTES, 2 * Integer.BYTES);
+    int rest = in.available();
+    if ((long) lengths.getInt() + lengths.getInt() != rest) {
+      return null;
+    }
+    byte[] file = Arrays.copyOf(header, HEADER_BYTES + rest);
+    return in.readNBytes(file, HEADER_BYTES, rest) == rest ? decode(file) : null;
   }
 
   /** Returns null unless every byte is as it was written. */

@@ -262,7 +262,7 @@ public final class Store {
     }
     // Unlike a channel, a stream is already loaded in a cold JVM and is not closed by an interrupt.
     try (var in = new FileInputStream(file)) {
-      return PrivateFiles.isSafeToRead(path) ? EntryFormat.decode(in.readAllBytes()) : null;
+      return PrivateFiles.isSafeToRead(path) ? EntryFormat.read(in) : null;
     } catch (IOException e) {
       return null;
     }
