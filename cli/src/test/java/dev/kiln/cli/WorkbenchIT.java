@@ -100,9 +100,10 @@ class WorkbenchIT {
           barrier(CLK_GLOBAL_MEM_FENCE);
           if (get_global_id(0) == 255) x[1] = own[x[1]];
         }""");
-    Kiln big = Kiln.with("run", file, "big", "--global=256", "--local=256", "x=[1,9000]", "--print=x", "--json");
-    assertThat(big.runThrough(LAUNCHER).exitedWith(0).out())
-        .contains("[1,9001]");
+    Kiln big =
+        Kiln.with(
+            "run", file, "big", "--global=256", "--local=256", "x=[1,9000]", "--print=x", "--json");
+    assertThat(big.runThrough(LAUNCHER).exitedWith(0).out()).contains("[1,9001]");
   }
 
   @Test

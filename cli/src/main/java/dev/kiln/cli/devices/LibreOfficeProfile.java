@@ -10,6 +10,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.StringWriter;
+import java.io.UnsupportedEncodingException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -91,6 +92,8 @@ public record LibreOfficeProfile(List<Entry> entries) {
       return builder.parse(new ByteArrayInputStream(bytes)).getDocumentElement();
     } catch (SAXParseException e) {
       throw new IOException("line " + e.getLineNumber() + ": " + e.getMessage(), e);
+    } catch (UnsupportedEncodingException e) {
+      throw new IOException("it names the unknown encoding " + e.getMessage(), e);
     } catch (SAXException | ParserConfigurationException e) {
       throw new IOException(e.getMessage(), e);
     }

@@ -6,7 +6,12 @@ import dev.kiln.vision.PixelFormat;
 import java.awt.image.BufferedImage;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import javax.imageio.ImageIO;
@@ -23,6 +28,7 @@ final class ImageIoFile implements ImageFile {
 
   private final Path file;
   private final ImageKind kind;
+  private final int pages;
   private final ImageInputStream stream;
   private final ImageReader reader;
   private @Nullable String damage;
@@ -30,6 +36,10 @@ final class ImageIoFile implements ImageFile {
   ImageIoFile(Path file, ImageKind kind) throws IOException {
     this.file = file;
     this.kind = kind;
+    pages = kind == ImageKind.TIFF ? TiffPages.count(file) : 1;
+    if (kind == ImageKind.BMP) {
+      refuseWrapper(file);
+    }
     reader = ImageIO.getImageReadersByFormatName(kind.name()).next();
     stream =
         kind == ImageKind.JPEG
@@ -37,6 +47,18 @@ final class ImageIoFile implements ImageFile {
             : ImageStreams.open(file);
     reader.setInput(stream, false, true);
     reader.addIIOReadWarningListener((_, warning) -> noteDamage(warning));
+  }
+
+  /** A BMP for printers can wrap a JPEG or PNG, which would be decoded with none of the checks. */
+  private static void refuseWrapper(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      ByteBuffer header =
+          ByteBuffer.wrap(Arrays.copyOf(in.readNBytes(34), 34)).order(ByteOrder.LITTLE_ENDIAN);
+      int compression = header.getInt(14) == 12 ? 0 : header.getInt(30); // OS/2's header has none
+      if (compression == 4 || compression == 5) {
+        throw new IOException("the BMP file wraps a JPEG or PNG image; save it as one of those");
+      }
+    }
   }
 
   private void noteDamage(String warning) {
@@ -48,8 +70,8 @@ final class ImageIoFile implements ImageFile {
   }
 
   @Override
-  public int pages() throws IOException {
-    return kind == ImageKind.TIFF ? TiffPages.count(file) : 1;
+  public int pages() {
+    return pages;
   }
 
   @Override
@@ -84,7 +106,11 @@ final class ImageIoFile implements ImageFile {
     if (damage != null) {
       throw new IOException("the " + kind + " image is cut off or damaged (" + damage + ")");
     }
-    return Samples.of(image, layout);
+    try {
+      return Samples.of(image, layout);
+    } catch (RuntimeException e) { // a colour model that does not fit the samples
+      throw unreadable(e);
+    }
   }
 
   /** Decoders meet bad data with unchecked exceptions as often as with checked ones. */
@@ -96,10 +122,13 @@ final class ImageIoFile implements ImageFile {
     if (cause instanceof OutOfMemoryError error) {
       throw error;
     }
+    boolean explains =
+        (cause instanceof IOException && !(cause instanceof EOFException))
+            || cause instanceof IllegalArgumentException;
     String problem =
-        cause instanceof EOFException || cause instanceof IndexOutOfBoundsException
-            ? "is cut off or damaged"
-            : "cannot be read (" + CommandFailure.reason(cause) + ")";
+        explains && cause.getMessage() != null
+            ? "cannot be read (" + CommandFailure.reason(cause) + ")"
+            : "is cut off or damaged";
     return new IOException("the " + kind + " image " + problem, failure);
   }
 

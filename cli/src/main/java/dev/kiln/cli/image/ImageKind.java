@@ -15,7 +15,7 @@ public enum ImageKind {
   JPEG("jpg jpeg jpe jfif", "\u00ff\u00d8\u00ff"),
   BMP("bmp dib", "BM"),
   TIFF("tif tiff", "II*\0 MM\0* II+\0 MM\0+"),
-  NETPBM("ppm pgm pnm", "P2 P3 P5 P6");
+  NETPBM("ppm pgm pnm", "P2 P3 P5 P6 \u00ef\u00bb\u00bfP");
 
   private final String extensions;
   private final String signatures;

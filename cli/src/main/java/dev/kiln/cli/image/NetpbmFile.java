@@ -83,7 +83,8 @@ final class NetpbmFile implements ImageFile {
   @Override
   public byte[] read(int page, PixelFormat layout) throws IOException {
     NetpbmHeader header = header(page);
-    if (!header.plain() && endOf(header) > in.length()) {
+    // Before anything is allocated. A sample in text takes at least as many bytes as a binary one.
+    if (endOf(header) - (header.plain() ? 1 : 0) > in.length()) {
       throw new EOFException();
     }
     var samples = new Samples(header.size(), layout);

@@ -15,6 +15,9 @@ public record NetpbmHeader(ImageSize size, int bands, boolean plain, int max) {
   /** Reads a header, leaving {@code in} at the first sample. */
   public static NetpbmHeader read(DataInput in) throws IOException {
     int letter = in.readUnsignedByte();
+    if (letter == 0xef && in.readUnsignedShort() == 0xbbbf) { // a text editor's byte order mark
+      letter = in.readUnsignedByte();
+    }
     int variant = in.readUnsignedByte() - '0';
     if (letter != 'P' || (variant != 2 && variant != 3 && variant != 5 && variant != 6)) {
       throw new IOException("found other data where a PPM or PGM image should start");

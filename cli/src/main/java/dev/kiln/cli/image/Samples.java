@@ -8,6 +8,7 @@ import java.awt.image.DataBuffer;
 import java.awt.image.IndexColorModel;
 import java.awt.image.Raster;
 import java.io.IOException;
+import java.util.Arrays;
 
 /**
  * Packs decoded samples into 8-bit pixels. It reads the raster itself, because {@link
@@ -34,9 +35,12 @@ final class Samples {
     };
   }
 
-  /** Scales a sample of 0 to {@code max} to 8 bits. One of 16 bits keeps its high byte. */
+  /**
+   * Scales a sample of 0 to {@code max} to 8 bits. One of 16 bits keeps its high byte, and a BMP's
+   * channel of no bits is 0.
+   */
   static int toByte(int sample, int max) {
-    return max == 0xffff ? sample >> 8 : (int) ((sample * 255L + max / 2) / max);
+    return max == 0xffff ? sample >> 8 : (int) ((sample * 255L + max / 2) / Math.max(1, max));
   }
 
   /** Appends a row of 8-bit samples, {@code bands} a pixel: 1 or 3 colours, then any alpha. */
@@ -92,7 +96,8 @@ final class Samples {
 
   private void addStored(Raster raster, ColorModel model) throws IOException {
     int type = raster.getDataBuffer().getDataType();
-    if (type == DataBuffer.TYPE_SHORT || model.getComponentSize(0) > 16) {
+    if (type == DataBuffer.TYPE_SHORT
+        || Arrays.stream(model.getComponentSize()).anyMatch(bits -> bits > 16)) {
       throw new IOException(
           "the samples are signed or have over 16 bits; only unsigned ones up to 16 are read");
     }

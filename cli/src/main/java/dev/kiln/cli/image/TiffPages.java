@@ -3,35 +3,145 @@ package dev.kiln.cli.image;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashSet;
+import java.util.Set;
 import javax.imageio.stream.ImageInputStream;
 
-/** Counts the pages that a TIFF promises. The decoder counts only those that survived a cut. */
+/**
+ * Counts the pages that a TIFF promises, where the decoder counts only those that survived a cut.
+ * It also refuses directories that would exhaust the decoder, which loads all that they point to.
+ */
 final class TiffPages {
   private static final int BIG_TIFF = 43;
+  private static final int MAX_DEPTH = 16;
+  private static final int MAX_CHANNELS = 64;
 
-  private TiffPages() {}
+  /** How far the directories and their values may exceed the file, by sharing its bytes. */
+  private static final long MAX_SHARED_BYTES = 16 << 20;
+
+  private static final int CHANNELS = 277;
+  private static final int TILE_WIDTH = 322;
+  private static final int TILE_HEIGHT = 323;
+
+  /** The tags of sub-images, Exif, GPS and interoperability. */
+  private static final Set<Integer> POINTERS = Set.of(330, 34665, 34853, 40965);
+
+  /** The size of one value, by the number of its type. */
+  private static final int[] VALUE_BYTES = {
+    0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8
+  };
+
+  private final ImageInputStream in;
+  private final long length;
+  private final Set<Long> pages = new HashSet<>();
+  private final Set<Long> nested = new HashSet<>();
+  private int offsetBytes;
+  private long loaded;
+
+  private TiffPages(ImageInputStream in, long length) {
+    this.in = in;
+    this.length = length;
+  }
 
   static int count(Path file) throws IOException {
-    var directories = new HashSet<Long>();
     try (ImageInputStream in = ImageStreams.open(file)) {
+      return new TiffPages(in, Files.size(file)).count();
+    }
+  }
+
+  private int count() throws IOException {
+    try {
       in.setByteOrder(in.readShort() == 0x4949 ? ByteOrder.LITTLE_ENDIAN : ByteOrder.BIG_ENDIAN);
-      boolean big = in.readShort() == BIG_TIFF;
-      in.seek(big ? 8 : 4);
-      long next = big ? in.readLong() : in.readUnsignedInt();
-      while (next != 0) {
-        if (!directories.add(next)) {
+      offsetBytes = in.readShort() == BIG_TIFF ? 8 : 4;
+      in.seek(offsetBytes);
+      for (long next = number(offsetBytes); next != 0; next = directory(next, 0)) {
+        if (!pages.add(next)) {
           throw new IOException("the TIFF image is damaged: its pages form a loop");
         }
-        in.seek(next);
-        long entryBytes = big ? in.readLong() * 20 : in.readUnsignedShort() * 12L;
-        in.seek(in.getStreamPosition() + entryBytes);
-        next = big ? in.readLong() : in.readUnsignedInt();
       }
-    } catch (EOFException | IndexOutOfBoundsException cutOff) {
+    } catch (EOFException cutOff) {
       // The page that was being reached for is counted, and reading it reports the damage.
     }
-    return Math.max(1, directories.size());
+    return Math.max(1, pages.size());
+  }
+
+  /** Checks a directory, and returns where the next one is. */
+  private long directory(long at, int depth) throws IOException {
+    if (depth > MAX_DEPTH) {
+      throw new IOException("the nesting of TIFF directories passes the limit of " + MAX_DEPTH);
+    }
+    seek(at);
+    for (long left = number(offsetBytes == 8 ? 8 : 2); left > 0; left--) {
+      long end = in.getStreamPosition() + 4 + 2L * offsetBytes;
+      entry(depth);
+      seek(end);
+    }
+    return number(offsetBytes);
+  }
+
+  private void entry(int depth) throws IOException {
+    load(4 + 2L * offsetBytes);
+    int tag = in.readUnsignedShort();
+    int type = in.readUnsignedShort();
+    int size = type < VALUE_BYTES.length ? VALUE_BYTES[type] : 0;
+    long count = number(offsetBytes);
+    if (size == 0 || count < 1 || count > length / size) {
+      return; // The decoder loads none of it.
+    }
+    long values = count * size > offsetBytes ? number(offsetBytes) : in.getStreamPosition();
+    if (values < 0 || values > length - count * size) {
+      return;
+    }
+    load(count * size > offsetBytes ? count * size : 0);
+    if (POINTERS.contains(tag)) {
+      for (long i = 0; i < count; i++) {
+        seek(values + i * size);
+        descend(number(size), depth + 1);
+      }
+    } else if (tag == CHANNELS || tag == TILE_WIDTH || tag == TILE_HEIGHT) {
+      seek(values);
+      long value = number(size);
+      int limit = tag == CHANNELS ? MAX_CHANNELS : ImageSize.MAX_SIDE;
+      if (depth == 0 && Long.compareUnsigned(value, limit) > 0) {
+        String what = tag == CHANNELS ? " channels" : " pixels on a tile's side";
+        throw new IOException("the TIFF image has " + value + what + "; the limit is " + limit);
+      }
+    }
+  }
+
+  private void descend(long at, int depth) throws IOException {
+    try {
+      if (nested.add(at)) {
+        directory(at, depth);
+      }
+    } catch (EOFException stale) {
+      // Editors leave such pointers behind, and no pixel depends on them.
+    }
+  }
+
+  private void load(long bytes) throws IOException {
+    loaded += bytes;
+    if (loaded > length + MAX_SHARED_BYTES) {
+      throw new IOException(
+          "the TIFF image's tags overlap by more than the limit of " + MAX_SHARED_BYTES + " bytes");
+    }
+  }
+
+  private void seek(long at) throws IOException {
+    if (at < 0 || at > length) {
+      throw new EOFException();
+    }
+    in.seek(at);
+  }
+
+  private long number(int bytes) throws IOException {
+    return switch (bytes) {
+      case 1 -> in.readUnsignedByte();
+      case 2 -> in.readUnsignedShort();
+      case 4 -> in.readUnsignedInt();
+      default -> in.readLong();
+    };
   }
 }

@@ -104,7 +104,7 @@ final class InputParser {
       case BIN -> RawFiles.read(file, element, limit);
       case NPY -> {
         Npy array = Npy.read(file, limit);
-        yield array.as(type == null ? array.scalar() : element);
+        yield type == null ? array.asAnyType() : array.as(element);
       }
       case PICTURE -> picture(file, element);
     };

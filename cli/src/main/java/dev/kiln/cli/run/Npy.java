@@ -130,6 +130,13 @@ record Npy(Dtype dtype, List<Long> shape, MemorySegment data) {
     return Elements.ofPacked(type, dtype.size() == type.byteSize() ? shape : List.of(length), data);
   }
 
+  /** The numbers as they are, or the bytes of structures, for a {@code void*}. */
+  Elements asAnyType() {
+    return dtype.holds(Lane.of(scalar()))
+        ? as(scalar())
+        : new Elements(Type.UCHAR, List.of(data.byteSize()), data);
+  }
+
   /** The scalar type of its numbers; bytes for structures. */
   Type<?> scalar() {
     for (Type<?> type :

@@ -36,7 +36,7 @@ final class PythonLiteral {
       Map<Object, Object> entries = new HashMap<>();
       for (at++; !take('}'); separator('}')) {
         Object key = value(depth + 1);
-        if (!take(':')) {
+        if (!(key instanceof String) || !take(':')) {
           throw damaged();
         }
         entries.put(key, value(depth + 1));
