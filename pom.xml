@@ -144,6 +144,12 @@
       </modules>
     </profile>
     <profile>
+      <id>fuzz</id>
+      <modules>
+        <module>fuzz</module>
+      </modules>
+    </profile>
+    <profile>
       <!-- What ./package adds: sources and Javadoc, and the command's archives. -->
       <id>release</id>
       <properties>

@@ -1,0 +1,41 @@
+package dev.kiln.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kiln.cli.io.Output;
+import dev.kiln.cli.io.Session;
+import java.io.ByteArrayOutputStream;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.channels.Channels;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** A run of the command in this JVM, and what it left behind. */
+record Command(int exitCode, String out, String err) {
+  static Command run(Object... args) {
+    var out = new ByteArrayOutputStream();
+    var err = new ByteArrayOutputStream();
+    var session =
+        new Session(
+            Channels.newChannel(InputStream.nullInputStream()),
+            new Output(out),
+            new PrintStream(err, true, UTF_8),
+            false,
+            false,
+            Map.of());
+    int exitCode = Main.run(session, Stream.of(args).map(String::valueOf).toArray(String[]::new));
+    return new Command(exitCode, out.toString(UTF_8), err.toString(UTF_8));
+  }
+
+  String results() {
+    assertThat(exitCode).as(err).isZero();
+    return out;
+  }
+
+  void isRefused(String reason) {
+    assertThat(exitCode).as(out).isNotZero();
+    assertThat(err).contains(reason).doesNotContain("--verbose", "out of memory");
+  }
+}
