@@ -29,10 +29,10 @@ public record Configuration(Map<String, String> values) {
     return value;
   }
 
-  /** The value of a parameter that is a whole number. */
+  /** The value of a parameter that is a whole number: decimal, or as in C, hexadecimal or octal. */
   public long get(String name) {
     try {
-      return Long.parseLong(text(name));
+      return Long.decode(text(name));
     } catch (NumberFormatException e) {
       throw new IllegalArgumentException(name + " is " + text(name) + ", not a whole number", e);
     }
@@ -61,6 +61,8 @@ public record Configuration(Map<String, String> values) {
 
   @Override
   public String toString() {
-    return String.join(" ", values.entrySet().stream().map(Object::toString).toList());
+    return values.isEmpty()
+        ? "(no parameters)"
+        : String.join(" ", values.entrySet().stream().map(Object::toString).toList());
   }
 }

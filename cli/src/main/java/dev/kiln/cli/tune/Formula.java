@@ -121,8 +121,8 @@ public final class Formula {
     if (names.contains(token)) {
       return c -> c.get(token);
     }
-    if (token.matches("\\d{1,18}")) {
-      long number = Long.parseLong(token);
+    if (token.matches("[1-9]\\d{0,17}|0[0-7]{0,18}|0[xX]\\p{XDigit}{1,15}")) {
+      long number = Long.decode(token);
       return _ -> number;
     }
     if (!List.of("(", "!", "-").contains(token)) {

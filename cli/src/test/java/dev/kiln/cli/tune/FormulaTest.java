@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class FormulaTest {
   private static final Configuration VALUES =
-      new Configuration(Map.of("A", "6", "local.x", "4", "T", "float"));
+      new Configuration(Map.of("A", "6", "local.x", "4", "T", "float", "H", "020"));
 
   private static long valueOf(String text) {
     return new Formula("--where", text, VALUES.values().keySet()).valueFor(VALUES);
@@ -28,7 +28,8 @@ class FormulaTest {
     "A>5 == 1, 1",
     "!A||A<=6&&A>=7, 0",
     "A!=6&&1/0, 0",
-    "--A, 6"
+    "--A, 6",
+    "0x10+010+H, 40"
   })
   void meansWhatItDoesInC(String text, long value) {
     assertThat(valueOf(text)).isEqualTo(value);
