@@ -1,7 +1,7 @@
 #!/bin/sh
 # Fuzzes Kiln's parsers with Jazzer: scripts/fuzz.sh [SECONDS] [TARGET...]
 # The seconds are shared among the targets, and what they learn is kept in fuzz/target/corpus. With
-# none named it takes all, or in a short run as many, at random, as can have ten seconds each.
+# none named it takes all, or in a short run as many, at random, as can have four seconds each.
 set -eu
 
 root=$(dirname "$(dirname "$(readlink -f "$0")")")
@@ -29,7 +29,7 @@ run_java() {
     "-Djava.io.tmpdir=$scratch" -cp "$built/classes:$built/lib/*" "$@"
 }
 
-targets=$(run_java dev.kiln.fuzz.Fuzzer "$built/corpus" "$((seconds < 10 ? 1 : seconds / 10))" "$@")
+targets=$(run_java dev.kiln.fuzz.Fuzzer "$built/corpus" "$((seconds < 4 ? 1 : seconds / 4))" "$@")
 # shellcheck disable=SC2086 # the names have no spaces
 set -- $targets
 each=$((seconds > $# ? seconds / $# : 1))

@@ -3,6 +3,7 @@ package dev.kiln;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import java.util.Map;
 import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -55,6 +56,12 @@ class DeviceRuleTest {
           .as("%s on %s", pattern, name)
           .isEqualTo(name.matches(pattern.replace("*", ".*")));
     }
+  }
+
+  @Test
+  void aFileOfRulesMayHaveAnyLineEndsAndAByteOrderMark() {
+    var settings = new DeviceSettings(Map.of("KILN_DENY", "\uFEFFos=a\r\nos=b\ros=c\nos=d"));
+    assertThat(settings.rules().denied()).hasToString("[os=a, os=b, os=c, os=d]");
   }
 
   private static String word(Random random, String letters) {

@@ -18,6 +18,9 @@ import picocli.CommandLine.Parameters;
 
 @Command(name = "cache", description = "Show, check, shrink or empty what Kiln has stored.")
 final class CacheCommand implements Subcommand {
+  /** A key can list every driver file. JSON has it whole. */
+  private static final int MAX_DESCRIPTION = 100;
+
   enum Action {
     LIST,
     VERIFY,
@@ -102,7 +105,11 @@ final class CacheCommand implements Subcommand {
         entry.kind(),
         entry.bytes(),
         entry.lastUsed().truncatedTo(ChronoUnit.SECONDS),
-        entry.intact() ? entry.description() : "damaged: " + entry.file());
+        entry.intact() ? shortened(entry.description()) : "damaged: " + entry.file());
+  }
+
+  private static String shortened(String text) {
+    return text.length() <= MAX_DESCRIPTION ? text : text.substring(0, MAX_DESCRIPTION) + "...";
   }
 
   private static void write(Cache cache, List<Cache.Entry> entries, long total, JsonGenerator json)

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.zip.CRC32;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -112,6 +113,10 @@ class LimitsTest {
     frames(grown(file("a.jpg", Samples.picture("jpeg", 2, 2)), 5L << 30)).isRefused("limit");
     byte[] png = ByteBuffer.wrap(Samples.picture("png", 2, 2)).putInt(16, 1 << 30).array();
     run("@" + file("a.png", png)).isRefused("16384");
+    var crc = new CRC32();
+    crc.update(ByteBuffer.wrap(png).putInt(16, 16384).putInt(20, 16384).slice(12, 17));
+    frames(file("a.png", ByteBuffer.wrap(png).putInt(29, (int) crc.getValue()).array()))
+        .isRefused("cut off");
     ByteBuffer bmp = ByteBuffer.wrap(Samples.picture("bmp", 2, 2)).order(ByteOrder.LITTLE_ENDIAN);
     frames(file("a.bmp", bmp.putInt(30, 5).putInt(34, 1 << 30).array()))
         .isRefused("wraps a JPEG or PNG");

@@ -78,11 +78,11 @@ final class FrameReport implements AutoCloseable {
   private String summary(double seconds, List<String> devices) {
     return String.format(
         Locale.ROOT,
-        "%d %s in %.3f s (%.0f frames/s)%s",
+        "%d %s in %.3f s (%s frames/s)%s",
         frames,
         frames == 1 ? "frame" : "frames",
         seconds,
-        frames / seconds,
+        String.format(Locale.ROOT, frames < 10 * seconds ? "%.2f" : "%.0f", frames / seconds),
         devices.isEmpty() ? "" : " on " + String.join(" and ", devices));
   }
 

@@ -10,6 +10,7 @@ import java.util.Locale;
 /** Where the time went, for {@code --stats}. Steps are in milliseconds for each frame. */
 record StatisticsReport(Statistics statistics) {
   void print(Output out) {
+    out.line(String.format(Locale.ROOT, "%12s  %-30s %s", "per frame", "step", "where"));
     for (Statistics.Step step : statistics.steps()) {
       out.line(
           String.format(

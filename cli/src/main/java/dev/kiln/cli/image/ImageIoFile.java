@@ -89,13 +89,13 @@ final class ImageIoFile implements ImageFile {
 
   @Override
   public byte[] read(int page, PixelFormat layout) throws IOException {
-    size(page);
+    ImageSize size = size(page);
     BufferedImage image;
     damage = null;
     try {
       ImageReadParam param = reader.getDefaultReadParam();
       if (kind == ImageKind.PNG) {
-        PngChunks.verify(file);
+        PngChunks.verify(file, size);
       } else if (kind == ImageKind.TIFF) {
         param.setDestinationType(reader.getRawImageType(page)); // any other applies the profile
       }
