@@ -1,5 +1,6 @@
 package dev.kiln;
 
+import dev.kiln.Capabilities.AtomicFeature;
 import dev.kiln.Capabilities.FloatFeature;
 import dev.kiln.Capabilities.ImageLimits;
 import dev.kiln.Capabilities.SvmFeature;
@@ -12,6 +13,14 @@ final class Minimums {
   private static final long KIB = 1 << 10;
   private static final long MIB = 1 << 20;
   private static final long GIB = 1 << 30;
+  private static final List<FloatFeature> DOUBLES =
+      List.of(
+          FloatFeature.FUSED_MULTIPLY_ADD,
+          FloatFeature.ROUND_TO_NEAREST,
+          FloatFeature.INFINITY_AND_NAN,
+          FloatFeature.DENORMALS);
+  private static final List<AtomicFeature> ATOMICS =
+      List.of(AtomicFeature.ORDER_RELAXED, AtomicFeature.SCOPE_WORK_GROUP);
 
   private final Capabilities device;
   private final Version version;
@@ -54,7 +63,7 @@ final class Minimums {
     atLeast("local memory in bytes", device.localMemory(), local);
     if (since(1, 1)) {
       // The largest vector, of longs; the embedded profile may have only ints.
-      long vector = byProfile(128, device.has("cles_khr_int64") ? 128 : 64);
+      long vector = byProfile(128, hasLongs() ? 128 : 64);
       atLeast("base alignment in bytes", device.baseAlignment(), vector);
     }
     if (since(1, 2)) {
@@ -81,7 +90,18 @@ final class Minimums {
     }
     if (since(1, 2) && device.hasDoubles()) {
       lists("cl_khr_fp64");
+      includes("doubles", device.doubleConfig(), DOUBLES);
+      require(hasLongs(), "there are doubles but no 64-bit integers");
     }
+    if (since(3, 0)) {
+      includes("atomics", device.atomics(), ATOMICS);
+    }
+  }
+
+  private boolean hasLongs() {
+    return !device.embeddedProfile()
+        || device.has("cles_khr_int64")
+        || device.has("__opencl_c_int64");
   }
 
   private void language() {
@@ -110,8 +130,10 @@ final class Minimums {
       atLeast("image buffer pixels", images.maxBufferPixels().orElse(0), byProfile(65_536, 2048));
       atLeast("image array length", images.maxArrayLength().orElse(0), byProfile(2048, 256));
     }
-    if (version.major() == 2) {
+    if (version.major() == 2 || (since(3, 0) && images.maxReadWriteArguments() > 0)) {
       atLeast("read-write images", images.maxReadWriteArguments(), byProfile(64, 8));
+    }
+    if (version.major() == 2) {
       List.of("cl_khr_3d_image_writes", "cl_khr_depth_images", "cl_khr_image2d_from_buffer")
           .forEach(this::lists);
     }
@@ -141,6 +163,10 @@ final class Minimums {
 
   private void lists(String extension) {
     require(device.has(extension), extension + " is not listed");
+  }
+
+  private <F> void includes(String what, Set<F> features, List<F> required) {
+    required.forEach(feature -> require(features.contains(feature), what + " lack " + feature));
   }
 
   private void atLeast(String what, long value, long minimum) {

@@ -21,6 +21,12 @@
 #define KILN_DOUBLE_LANES(T) 0
 #endif
 
+#if defined(__EMBEDDED_PROFILE__) && !defined(cles_khr_int64) && !defined(__opencl_c_int64)
+#define KILN_LONG_LANES(T, S) 0
+#else
+#define KILN_LONG_LANES KILN_LANES
+#endif
+
 // To the compiler, an image's access is part of its type.
 #define KILN_IMAGE(T, U) (KILN_IS(T, U) || KILN_IS(T, __write_only U))
 
@@ -43,8 +49,8 @@
   *kiln_out++ = KILN_LANES(T, ushort); \
   *kiln_out++ = KILN_LANES(T, int); \
   *kiln_out++ = KILN_LANES(T, uint); \
-  *kiln_out++ = KILN_LANES(T, long); \
-  *kiln_out++ = KILN_LANES(T, ulong); \
+  *kiln_out++ = KILN_LONG_LANES(T, long); \
+  *kiln_out++ = KILN_LONG_LANES(T, ulong); \
   *kiln_out++ = KILN_HALF_LANES(T); \
   *kiln_out++ = KILN_LANES(T, float); \
   *kiln_out++ = KILN_DOUBLE_LANES(T);

@@ -2,6 +2,7 @@ package dev.kiln;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kiln.Capabilities.FloatFeature;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -70,6 +71,19 @@ class ConformanceTest {
     assertThat(judged.next()).contains(new Version(2, 0));
     assertThat(judged.unmetForNext()).contains("there is no shared virtual memory");
     assertThat(judged.unmetForClaimed()).anyMatch(rule -> rule.startsWith("sub-groups"));
+  }
+
+  @Test
+  void optionalFeaturesHaveMinimumsWhereTheyAreOffered() {
+    assertThat(judge(Map.of("doubleConfig", Set.of())).overclaims()).isFalse();
+    assertThat(judge(Map.of("doubleConfig", Set.of(FloatFeature.DENORMALS))).unmetForClaimed())
+        .hasSize(3)
+        .contains("doubles lack FUSED_MULTIPLY_ADD");
+    assertThat(
+            judge(Map.of("embeddedProfile", true, "languageFeatures", Map.of())).unmetForClaimed())
+        .containsExactly("there are doubles but no 64-bit integers");
+    assertThat(judge(Map.of("atomics", Set.of())).unmetForClaimed())
+        .containsExactly("atomics lack ORDER_RELAXED", "atomics lack SCOPE_WORK_GROUP");
   }
 
   @Test

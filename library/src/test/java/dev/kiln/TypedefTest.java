@@ -74,6 +74,18 @@ class TypedefTest {
   }
 
   @Test
+  void askingNeedsNo64BitIntegersOnAnEmbeddedDevice() {
+    String withoutLongs =
+        """
+        #define __EMBEDDED_PROFILE__ 1
+        #undef cles_khr_int64
+        #undef __opencl_c_int64
+        #define long2 missing
+        typedef short s; kernel void k(s v) {}""";
+    assertThat(types(context.build(Source.of(withoutLongs)).kernel("k"))).containsExactly("short");
+  }
+
+  @Test
   void askingLeavesNoTraceAndSurvivesWarningsAsErrors() {
     List<Span> spans = new ArrayList<>();
     try (var observed = Context.open(List.of(Drivers.device()), spans::add)) {
