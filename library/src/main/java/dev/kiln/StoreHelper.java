@@ -18,15 +18,16 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
  * A process of the lowest priority that builds the programs left for it in the cache, stores their
- * binaries and ends. It may outlive the process that started it, and shares no stream with it. One
- * runs at a time for each cache. {@link BackgroundStore} says why it exists.
+ * binaries and ends. It may outlive the process that started it, by 15 minutes at most, and shares
+ * no stream with it. One runs at a time for each cache. {@link BackgroundStore} says why it exists.
  */
 final class StoreHelper {
-  private static final long MINUTES_PER_PROGRAM = 15;
+  private static final long LIFETIME_MILLIS = Long.getLong("kiln.store.lifetime", 15 * 60_000);
   private static final Path NICE = Path.of("/usr/bin/nice");
 
   private final Path root;
@@ -60,6 +61,9 @@ final class StoreHelper {
 
   /** Works on the cache that the environment names. The arguments are the rules for devices. */
   public static void main(String[] arguments) throws IOException {
+    // A driver may hang at any step. What is still waiting then is left to the next helper.
+    CompletableFuture.delayedExecutor(LIFETIME_MILLIS, TimeUnit.MILLISECONDS)
+        .execute(() -> Runtime.getRuntime().halt(1));
     Devices.replaceRules(
         DeviceRules.decode(
             Arrays.stream(arguments).map(rule -> URLDecoder.decode(rule, UTF_8)).toList()));
@@ -88,7 +92,6 @@ final class StoreHelper {
             && tried.add(key)) {
           Threads.startOnLargeStack("store", () -> store(device, key))
               .exceptionally(_ -> false)
-              .orTimeout(MINUTES_PER_PROGRAM, TimeUnit.MINUTES)
               .join();
         }
       }

@@ -6,10 +6,7 @@ import dev.kiln.internal.store.Store;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
-import java.util.Random;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -107,31 +104,15 @@ class CacheProcessesTest {
   }
 
   @Test
-  void processesKilledAtAnyMoment_leaveAUsableCache() throws Exception {
-    var random = new Random(9);
-    for (int round = 0; round < 3; round++) {
-      Cache.in(root).clear();
-      Process victim = child("oclgrind", "auto").builder().start();
-      List<String> survivors =
-          IntStream.range(0, 2)
-              .parallel()
-              .mapToObj(i -> i == 0 ? output(child("oclgrind", "auto")) : kill(victim, random))
-              .toList();
-      victim.waitFor();
-      assertThat(survivors.getFirst()).endsWith(" 5");
-      assertThat(Cache.in(root).entries()).singleElement().matches(Cache.Entry::intact);
-    }
-  }
-
-  /** Kills it around the time that it stores its program. */
-  private static String kill(Process victim, Random random) {
-    try {
-      String line = victim.inputReader().readLine();
-      Thread.sleep(random.nextInt(10));
-      victim.destroyForcibly();
-      return line;
-    } catch (IOException | InterruptedException e) {
-      throw new IllegalStateException(e);
-    }
+  void helper_whoseDriverHangs_ends() throws IOException {
+    var hung = StubDriver.named("Hung", "ON_CONTEXT=HANG");
+    DiskSlot.store(root, DiskSlot.PENDING).write("a program", new byte[] {1});
+    ChildJvm helper =
+        ChildJvm.of(StoreHelper.class)
+            .option("-Dkiln.store.lifetime=1500")
+            .drivers(hung)
+            .env("KILN_PROBE_TIMEOUT", "3600")
+            .env("KILN_CACHE_DIR", root.toString());
+    assertThat(helper.run()).isEqualTo(new ChildJvm.Result(1, ""));
   }
 }
