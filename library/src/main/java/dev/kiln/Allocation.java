@@ -1,5 +1,6 @@
 package dev.kiln;
 
+import dev.kiln.internal.cl.Call;
 import dev.kiln.internal.cl.Cl;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -49,6 +50,11 @@ final class Allocation {
   Allocation(long handle, long capacity) {
     this.handle = handle;
     this.capacity = capacity;
+  }
+
+  void release(Device device) {
+    subBuffers.release(device);
+    device.release(Call.RELEASE_MEM_OBJECT, handle);
   }
 
   void record(Queue queue, long number, boolean writes) {

@@ -336,9 +336,16 @@ public final class Buffer<A> implements AutoCloseable {
 
   /** The {@code cl_mem} to give a kernel. Call with the scheduler's lock, after {@link #use}. */
   long kernelHandle() {
-    if (length == 0 || byteOffset == 0) {
-      return allocation.handle;
-    }
+    return length == 0 || byteOffset == 0 ? allocation.handle : subBuffer();
+  }
+
+  /** The same for a {@code constant} pointer, whose limit applies to all of the {@code cl_mem}. */
+  long constantHandle(long limit) {
+    boolean tooLarge = Math.max(allocation.capacity, whole.byteSize()) > limit;
+    return tooLarge && length > 0 ? subBuffer() : kernelHandle();
+  }
+
+  private long subBuffer() {
     if (subBuffer == 0) {
       subBuffer = allocation.subBuffers.hold(context.device(), allocation, byteOffset, byteSize());
     }

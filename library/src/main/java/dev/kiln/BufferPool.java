@@ -2,8 +2,7 @@ package dev.kiln;
 
 import dev.kiln.internal.cl.Call;
 import dev.kiln.internal.cl.Cl;
-import java.util.ArrayDeque;
-import java.util.Iterator;
+import java.util.function.Supplier;
 
 /**
  * Allocates a context's device memory, and keeps some of what is closed for reuse. Commands still
@@ -11,19 +10,19 @@ import java.util.Iterator;
  * after them. Guarded by the scheduler.
  */
 final class BufferPool {
-  private static final int MAX_IDLE = 64;
-
   private final DriverContext context;
-  private final ArrayDeque<Allocation> idle = new ArrayDeque<>();
+  private final Scheduler scheduler;
+  private final IdleMemory idle;
   private final long maxAllocation;
   private final long globalMemory;
   private final long maxIdleBytes;
   private final boolean exact;
-  private long idleBytes;
   private long liveBytes;
 
-  BufferPool(DriverContext context) {
+  BufferPool(DriverContext context, Scheduler scheduler) {
     this.context = context;
+    this.scheduler = scheduler;
+    this.idle = new IdleMemory(context.devices);
     long allocation = Long.MAX_VALUE;
     long memory = Long.MAX_VALUE;
     for (Device device : context.devices) {
@@ -39,14 +38,10 @@ final class BufferPool {
 
   Allocation take(long bytes) {
     long capacity = capacityFor(bytes);
-    for (Iterator<Allocation> it = idle.descendingIterator(); it.hasNext(); ) {
-      Allocation candidate = it.next();
-      if (candidate.capacity == capacity) {
-        it.remove();
-        idleBytes -= capacity;
-        liveBytes += capacity;
-        return candidate;
-      }
+    Allocation reused = idle.take(capacity);
+    if (reused != null) {
+      liveBytes += capacity;
+      return reused;
     }
     return create(liveBytes + capacity > globalMemory ? bytes : capacity, Cl.MEM_READ_WRITE, 0);
   }
@@ -75,39 +70,50 @@ final class BufferPool {
   /** New memory of any kind, from a call that creates a {@code cl_mem}. */
   Allocation create(long capacity, Call call, long... arguments) {
     // Drivers that allocate on first use would report this late, or let the system kill us.
-    trimTo(globalMemory - liveBytes - capacity);
+    idle.trimTo(globalMemory - liveBytes - capacity);
     if (liveBytes + capacity > globalMemory) {
       throw outOfMemory(call, Cl.MEM_OBJECT_ALLOCATION_FAILURE, capacity);
     }
+    long handle = makingRoom(capacity, () -> context.device().create(call, arguments));
+    liveBytes += capacity;
+    return new Allocation(handle, capacity);
+  }
+
+  /** Tries something that needs memory until it succeeds or none can be freed. Needs no lock. */
+  <T> T makingRoom(long bytes, Supplier<T> attempt) {
     while (true) {
       try {
-        long handle = context.device().create(call, arguments);
-        liveBytes += capacity;
-        return new Allocation(handle, capacity);
+        return attempt.get();
       } catch (OpenClException e) {
-        recoverFrom(e, call, capacity);
+        synchronized (scheduler) {
+          recoverFrom(e, bytes);
+        }
       }
     }
   }
 
-  /** Returns if a failed call is worth another try, having freed the idle memory; else throws. */
-  void recoverFrom(OpenClException failure, Call call, long bytes) {
+  /** Returns if a failed call is worth another try, having freed some memory; else throws. */
+  void recoverFrom(OpenClException failure, long bytes) {
     if (!failure.isOutOfMemory() || failure instanceof DeviceLostException) {
       throw failure;
     }
-    if (idle.isEmpty()) {
-      throw failure.code() == Cl.MEM_OBJECT_ALLOCATION_FAILURE
-          ? outOfMemory(call, failure.code(), bytes)
-          : failure;
+    if (idle.free()) {
+      return;
     }
-    trimTo(-1);
+    // From a command, this mostly means something else, such as a work-group that is too large.
+    if (failure.code() == Cl.OUT_OF_RESOURCES && failure.call().startsWith("clEnqueue")) {
+      throw failure;
+    }
+    // The driver holds on to released memory until the commands that use it are done.
+    if (!idle.freeInAllContexts() && !scheduler.finishUnderLock()) {
+      throw outOfMemory(failure.call, failure.code(), bytes);
+    }
   }
 
   private OpenClException outOfMemory(Call call, int code, long bytes) {
-    String wanted = bytes == 0 ? "" : " for " + bytes + " more bytes";
     return new OpenClException(
-        "%s has no memory%s: this context holds %d bytes of the device's %d"
-            .formatted(context.device(), wanted, liveBytes, globalMemory),
+        "%s has no memory for %d bytes: this context holds %d bytes of the device's %d"
+            .formatted(context.device(), bytes, liveBytes, globalMemory),
         call,
         code,
         context.device());
@@ -119,28 +125,17 @@ final class BufferPool {
       return;
     }
     liveBytes -= allocation.capacity;
-    idle.add(allocation);
-    idleBytes += allocation.capacity;
-    trimTo(maxIdleBytes);
+    idle.add(allocation, maxIdleBytes);
   }
 
   /** Frees memory that must not be reused. */
   void destroy(Allocation allocation) {
     liveBytes -= allocation.capacity;
-    release(allocation);
+    allocation.release(context.device());
   }
 
-  private void release(Allocation allocation) {
-    allocation.subBuffers.release(context.device());
-    context.device().release(Call.RELEASE_MEM_OBJECT, allocation.handle);
-  }
-
-  /** Frees the oldest idle memory down to {@code bytes}; all of it for a negative number. */
-  void trimTo(long bytes) {
-    while (!idle.isEmpty() && (idleBytes > bytes || idle.size() > MAX_IDLE)) {
-      Allocation oldest = idle.removeFirst();
-      idleBytes -= oldest.capacity;
-      release(oldest);
-    }
+  /** Frees the idle memory, once all has been given back. */
+  void close() {
+    idle.close();
   }
 }

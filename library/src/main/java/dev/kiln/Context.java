@@ -115,9 +115,8 @@ public final class Context implements AutoCloseable {
 
   /** A buffer of {@code length} zeros. */
   public <A> Buffer<A> allocate(Type<A> type, long length) {
-    return filled(
-        allocateUninitialized(type, length),
-        buffer -> DeviceCopies.fill(this, buffer, new byte[1]));
+    Buffer<A> buffer = allocateUninitialized(type, length);
+    return filled(buffer, buffer::close, () -> DeviceCopies.zero(this, buffer));
   }
 
   /** A buffer with arbitrary contents, which saves a pass where a kernel writes all of it. */
@@ -194,17 +193,19 @@ public final class Context implements AutoCloseable {
 
   /** A buffer of any type with the segment's bytes. */
   public <A> Buffer<A> copyOf(Type<A> type, MemorySegment memory) {
-    return filled(
-        allocateUninitialized(type, type.lengthOf(memory.byteSize())),
-        buffer -> buffer.write(memory));
+    Buffer<A> buffer = allocateUninitialized(type, type.lengthOf(memory.byteSize()));
+    return filled(buffer, buffer::close, () -> buffer.write(memory));
   }
 
-  private static <A> Buffer<A> filled(Buffer<A> buffer, Consumer<Buffer<A>> filler) {
+  /**
+   * Returns new memory after its first use, which is where some drivers find that they have none.
+   */
+  static <M> M filled(M memory, Runnable close, Runnable fill) {
     try {
-      filler.accept(buffer);
-      return buffer;
+      fill.run();
+      return memory;
     } catch (RuntimeException e) {
-      buffer.close();
+      close.run();
       throw e;
     }
   }
@@ -299,7 +300,7 @@ public final class Context implements AutoCloseable {
         try {
           return scheduler.enqueue(queueFor(kind, bytes), kind, bytes, call, arguments);
         } catch (OpenClException e) {
-          workspace.pool.recoverFrom(e, call, bytes); // Some drivers allocate on first use.
+          workspace.pool.recoverFrom(e, bytes); // Some drivers allocate on first use.
         }
       }
     }

@@ -16,6 +16,10 @@ final class DeviceCopies {
 
   private DeviceCopies() {}
 
+  static void zero(Context context, Buffer<?> buffer) {
+    fill(context, buffer, new byte[1]);
+  }
+
   /** Fills on the device of {@code context}, which shares the buffer's workspace. */
   static void fill(Context context, Buffer<?> buffer, byte[] element) {
     byte[] pattern = shortestPattern(element);

@@ -43,7 +43,7 @@ public record DriverReport(
     UNTRIED;
 
     /** Whether the driver is broken, and so not used. */
-    public boolean isFault() {
+    boolean isFault() {
       return this != OK && this != EMPTY && this != UNTRIED;
     }
   }

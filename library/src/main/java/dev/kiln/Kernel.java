@@ -164,7 +164,11 @@ public final class Kernel {
       scalar.put(Native.MEMORY, scratch, argument.bits);
       set(index, scalar.bytes, scratch);
     } else if (value instanceof Buffer<?> buffer) {
-      Native.MEMORY.set(JAVA_LONG, scratch, buffer.kernelHandle());
+      long memory =
+          argument.parameter.kind() == Parameter.Kind.CONSTANT
+              ? buffer.constantHandle(device().capabilities().maxConstantBuffer())
+              : buffer.kernelHandle();
+      Native.MEMORY.set(JAVA_LONG, scratch, memory);
       set(index, Long.BYTES, scratch);
     } else if (value instanceof Local local) {
       set(index, local.type().byteSize(local.length()), 0);

@@ -240,7 +240,7 @@ public final class Launch {
       buffers = List.copyOf(zeroed);
     }
     for (Buffer<?> buffer : buffers) {
-      DeviceCopies.fill(context, buffer, new byte[1]);
+      DeviceCopies.zero(context, buffer);
     }
   }
 
@@ -297,8 +297,8 @@ public final class Launch {
         scheduler.commit(queue, event, Span.Kind.KERNEL, kernel.name(), 0);
         return;
       }
-      Call call = Call.ENQUEUE_ND_RANGE_KERNEL;
-      context.workspace.pool.recoverFrom(OpenClException.of(call, status, queue.device), call, 0);
+      var failure = OpenClException.of(Call.ENQUEUE_ND_RANGE_KERNEL, status, queue.device);
+      context.workspace.pool.recoverFrom(failure, scheduler.bytesUsed());
     }
   }
 

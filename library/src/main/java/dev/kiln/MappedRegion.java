@@ -26,23 +26,28 @@ final class MappedRegion {
       int waits = scheduler.prepareWaitList(queue);
       long event = scheduler.eventAddress(true);
       long address =
-          queue.device.create(
-              Call.ENQUEUE_MAP_BUFFER,
-              queue.handle,
-              allocation.handle,
-              0,
-              flags(access, queue.device),
-              buffer.byteOffset,
-              bytes,
-              waits,
-              scheduler.waitList(waits),
-              event);
+          buffer.context.workspace.pool.makingRoom(
+              bytes, () -> enqueueMap(buffer, access, waits, event));
       memory = Native.MEMORY.asSlice(address, bytes);
       number =
           scheduler.commit(
               queue, event, Span.Kind.DOWNLOAD, "map", access == Access.WRITE ? 0 : bytes);
     }
     queue.await(number);
+  }
+
+  private long enqueueMap(Buffer<?> buffer, Access access, int waits, long event) {
+    return queue.device.create(
+        Call.ENQUEUE_MAP_BUFFER,
+        queue.handle,
+        allocation.handle,
+        0,
+        flags(access, queue.device),
+        buffer.byteOffset,
+        buffer.byteSize(),
+        waits,
+        queue.scheduler.waitList(waits),
+        event);
   }
 
   private static int flags(Access access, Device device) {

@@ -10,7 +10,7 @@ public sealed class OpenClException extends RuntimeException
   /** What NVIDIA's driver returns once a kernel has faulted. */
   private static final int NVIDIA_FAULT = -9999;
 
-  private final Call call;
+  final Call call;
   private final int code;
   private final transient Device device;
 
@@ -52,11 +52,6 @@ public sealed class OpenClException extends RuntimeException
   /** The status that it returned. */
   public int code() {
     return code;
-  }
-
-  /** The status by name, such as {@code CL_OUT_OF_RESOURCES}. */
-  public String codeName() {
-    return Status.name(code);
   }
 
   /** The device that it was called for. */

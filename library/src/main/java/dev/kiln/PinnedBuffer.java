@@ -62,12 +62,12 @@ public final class PinnedBuffer<A> implements AutoCloseable {
               ? lender.retain()
               : context.sharesHostMemory()
                   ? HostMemory.aligned(bytes)
-                  : HostMemory.pinned(workspace.driverContext, bytes);
+                  : workspace.pool.makingRoom(
+                      bytes, () -> HostMemory.pinned(workspace.driverContext, bytes));
       var pinned = new PinnedBuffer<>(context, host, type, length);
-      if (!context.sharesHostMemory()) {
-        DeviceCopies.fill(context, pinned.buffer, new byte[1]);
-      }
-      return pinned;
+      return context.sharesHostMemory()
+          ? pinned
+          : Context.filled(pinned, pinned::close, () -> DeviceCopies.zero(context, pinned.buffer));
     } finally {
       workspace.leave();
     }

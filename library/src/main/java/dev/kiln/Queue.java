@@ -4,14 +4,10 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.kiln.internal.cl.Call;
 import dev.kiln.internal.cl.Cl;
-import dev.kiln.internal.threads.Threads;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,6 +40,7 @@ final class Queue {
 
   private volatile long nextPace = PACE;
   private long flushed;
+  private long finished;
   private final long[] events = new long[KEPT_EVENTS];
   private final long[] eventNumbers = new long[KEPT_EVENTS];
   private int oldestEvent;
@@ -147,9 +144,12 @@ final class Queue {
       covered = eventNumbers[at];
       device.check(Call.RETAIN_EVENT, device.driver.call4(Call.RETAIN_EVENT, event, 0, 0, 0));
     }
-    try (Arena arena = Arena.ofConfined()) {
-      long list = arena.allocateFrom(JAVA_LONG, event).address();
-      device.check(Call.WAIT_FOR_EVENTS, device.driver.call4(Call.WAIT_FOR_EVENTS, 1, list, 0, 0));
+    try {
+      device.check(
+          Call.WAIT_FOR_EVENTS,
+          Thread.currentThread().isVirtual()
+              ? Waiters.onBehalf(() -> waitFor(event))
+              : waitFor(event));
     } catch (OpenClException e) {
       scheduler.fail(e);
       throw e;
@@ -160,6 +160,13 @@ final class Queue {
       completed = Math.max(completed, covered);
     }
     scheduler.reportCompleted();
+  }
+
+  private int waitFor(long event) {
+    try (Arena arena = Arena.ofConfined()) {
+      long list = arena.allocateFrom(JAVA_LONG, event).address();
+      return device.driver.call4(Call.WAIT_FOR_EVENTS, 1, list, 0, 0);
+    }
   }
 
   /** Whether command {@code number} is known to have succeeded, without waiting. */
@@ -194,14 +201,7 @@ final class Queue {
   Executor waiter() {
     synchronized (scheduler) {
       if (waiter == null) {
-        waiter =
-            new ThreadPoolExecutor(
-                0,
-                1,
-                200,
-                TimeUnit.MILLISECONDS,
-                new LinkedBlockingQueue<>(),
-                Threads.named("waiter").factory());
+        waiter = Waiters.single();
       }
       return waiter;
     }
@@ -223,6 +223,19 @@ final class Queue {
       nextPace = number + PACE;
     }
     await(previous);
+  }
+
+  /**
+   * Waits for all commands; false if there were none. It leaves the events alone, which may be in a
+   * wait list, and leaves a command's failure for {@link #await} to find.
+   */
+  boolean finish() {
+    if (Math.max(completed, finished) >= issued) {
+      return false;
+    }
+    finished = issued;
+    device.driver.call(Call.FINISH, handle);
+    return true;
   }
 
   /** Waits for all commands, even after a failure: they may be using memory that is to be freed. */

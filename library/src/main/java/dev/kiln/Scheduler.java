@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a context's commands in order, so that users pass no events. Its monitor is the context's
- * one lock, and is never held while waiting for a device.
+ * one lock, and is held while waiting for a device only when memory has run out.
  *
  * <p>A command is issued under the lock in steps: {@link #begin}, {@link #uses} for each piece of
  * memory, then {@link #enqueue}. It must follow the last writer of what it reads, and all users of
@@ -134,6 +134,20 @@ final class Scheduler {
       }
     }
     return false;
+  }
+
+  /** The size of all memory that the command that has been begun uses. */
+  long bytesUsed() {
+    return Arrays.stream(touched, 0, touchedCount).distinct().mapToLong(m -> m.capacity).sum();
+  }
+
+  /** Waits for all commands, as the last way to free memory; false if there were none. */
+  boolean finishUnderLock() {
+    boolean any = false;
+    for (Queue queue : queues) {
+      any |= queue.finish();
+    }
+    return any;
   }
 
   /** Writes the wait list for a command on {@code queue}, and returns its length. */

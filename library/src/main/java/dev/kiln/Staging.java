@@ -27,13 +27,15 @@ final class Staging {
 
   final long blockBytes;
   private final DriverContext context;
+  private final BufferPool pool;
   private final int enough;
   private final ArrayDeque<Block> idle = new ArrayDeque<>();
   private int count;
 
   /** Past {@code enough} blocks, a thread waits for an earlier transfer instead of adding one. */
-  Staging(DriverContext context, long blockBytes, int enough) {
+  Staging(DriverContext context, BufferPool pool, long blockBytes, int enough) {
     this.context = context;
+    this.pool = pool;
     this.blockBytes = blockBytes;
     this.enough = enough;
   }
@@ -62,7 +64,7 @@ final class Staging {
         return block;
       }
     }
-    block = new Block(context.takeBlock(blockBytes));
+    block = new Block(pool.makingRoom(blockBytes, () -> context.takeBlock(blockBytes)));
     synchronized (this) {
       count++;
     }

@@ -42,8 +42,7 @@ public final class SvmBuffer<A> implements AutoCloseable {
       workspace.owned.add(svm.ownership);
       workspace.svmBuffers.add(svm.buffer);
     }
-    DeviceCopies.fill(context, svm.buffer, new byte[1]);
-    return svm;
+    return Context.filled(svm, svm::close, () -> DeviceCopies.zero(context, svm.buffer));
   }
 
   /** A {@code cl_mem} over such memory has it as its storage, so all commands on buffers work. */
@@ -55,7 +54,7 @@ public final class SvmBuffer<A> implements AutoCloseable {
     while ((address = device.driver.call(Call.SVM_ALLOC, handle, Cl.MEM_READ_WRITE, bytes, 0))
         == 0) {
       var failure = OpenClException.of(Call.SVM_ALLOC, Cl.MEM_OBJECT_ALLOCATION_FAILURE, device);
-      pool.recoverFrom(failure, Call.SVM_ALLOC, bytes);
+      pool.recoverFrom(failure, bytes);
     }
     try {
       Allocation allocation = pool.create(bytes, Cl.MEM_READ_WRITE | Cl.MEM_USE_HOST_PTR, address);

@@ -44,9 +44,9 @@ final class Workspace {
   Workspace(DriverContext driverContext, @Nullable Profiler profiler) {
     this.driverContext = driverContext;
     scheduler = new Scheduler(driverContext, profiler);
-    pool = new BufferPool(driverContext);
-    smallStaging = new Staging(driverContext, SMALL_TRANSFER, 8);
-    largeStaging = new Staging(driverContext, LARGE_BLOCK, 3);
+    pool = new BufferPool(driverContext, scheduler);
+    smallStaging = new Staging(driverContext, pool, SMALL_TRANSFER, 8);
+    largeStaging = new Staging(driverContext, pool, LARGE_BLOCK, 3);
   }
 
   /** Keeps the context from being freed until {@link #leave}, for work outside the lock. */
@@ -119,9 +119,7 @@ final class Workspace {
     for (Owned resource : resources) {
       attempt(resource::releaseWithContext, failures);
     }
-    synchronized (scheduler) {
-      pool.trimTo(-1);
-    }
+    pool.close();
     smallStaging.release();
     largeStaging.release();
     driverContext.release();

@@ -3,12 +3,16 @@ package dev.kiln;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.kiln.internal.cl.Call;
+import dev.kiln.internal.cl.Cl;
+import dev.kiln.internal.cl.Native;
 import dev.kiln.source.Source;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -16,7 +20,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.Test;
@@ -255,6 +261,36 @@ class BufferTest {
       assertThat(context.allocate(Type.CHAR, 500_000).length()).isEqualTo(500_000);
       assertThat(kept.toArray()).isEqualTo(noise(110_000, 3));
     }
+  }
+
+  @Test
+  void aConstantSliceAtTheStartIsNotPassedAsItsLargerParent() {
+    Device real = Drivers.altered(Drivers.device(), Map.of("maxConstantBuffer", 1024L));
+    FaultyDevice watched = FaultyDevice.around(real);
+    List<Long> sizes = new ArrayList<>();
+    watched
+        .driver()
+        .replace(
+            Call.SET_KERNEL_ARG,
+            set -> {
+              long memory = Native.MEMORY.get(JAVA_LONG, set[3]);
+              sizes.add(
+                  real.info(Call.GET_MEM_OBJECT_INFO, memory).number(Cl.MEM_SIZE).orElseThrow());
+              return real.driver.call(Call.SET_KERNEL_ARG, set);
+            });
+    try (var context = Context.open(watched.device())) {
+      Buffer<int[]> table = context.allocate(Type.INT, 1000);
+      Buffer<int[]> out = context.allocate(Type.INT, 1);
+      table.fill(7);
+      context
+          .build(Source.of("kernel void last(constant int* c, global int* out) { *out = c[3]; }"))
+          .kernel("last")
+          .bind(table.slice(0, 4), out)
+          .over(1)
+          .run();
+      assertThat(out.toArray()).containsExactly(7);
+    }
+    assertThat(sizes.getFirst()).isEqualTo(16);
   }
 
   @Test

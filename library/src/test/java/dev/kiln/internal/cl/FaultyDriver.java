@@ -30,7 +30,10 @@ public final class FaultyDriver {
           Call.CREATE_COMMAND_QUEUE, new Creation("COMMAND_QUEUE", 3),
           Call.CREATE_BUFFER, new Creation("MEM_OBJECT", 4),
           Call.CREATE_SUB_BUFFER, new Creation("MEM_OBJECT", 4),
+          Call.CREATE_IMAGE, new Creation("MEM_OBJECT", 5),
+          Call.CREATE_IMAGE_2D, new Creation("MEM_OBJECT", 7),
           Call.CREATE_PROGRAM_WITH_SOURCE, new Creation("PROGRAM", 4),
+          Call.CREATE_PROGRAM_WITH_BINARY, new Creation("PROGRAM", 6),
           Call.CREATE_KERNEL, new Creation("KERNEL", 2),
           Call.ENQUEUE_MAP_BUFFER, new Creation("", 9));
 
@@ -50,6 +53,8 @@ public final class FaultyDriver {
           8,
           Call.ENQUEUE_UNMAP_MEM_OBJECT,
           5,
+          Call.ENQUEUE_MARKER,
+          1,
           Call.ENQUEUE_MARKER_WITH_WAIT_LIST,
           3);
 
@@ -153,8 +158,6 @@ public final class FaultyDriver {
     String name = call.name();
     if (creation != null && !creation.kind.isEmpty()) {
       references.merge(creation.kind, 1, Integer::sum);
-    } else if (name.startsWith("CREATE_PROGRAM")) {
-      references.merge("PROGRAM", 1, Integer::sum);
     } else if (call == Call.CREATE_KERNELS_IN_PROGRAM) {
       references.merge("KERNEL", (int) arguments[1], Integer::sum);
     } else if (name.startsWith("RETAIN_") || name.startsWith("RELEASE_")) {
