@@ -5,11 +5,11 @@ import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 
 /** Runs a test's main class in a JVM of its own, for what depends on the process or may end it. */
 public final class ChildJvm {
@@ -22,6 +22,7 @@ public final class ChildJvm {
   private final Class<?> main;
   private final List<String> options = new ArrayList<>();
   private final Map<String, String> environment = new HashMap<>();
+  private Duration limit = Duration.ofMinutes(3);
 
   private ChildJvm(Class<?> main) {
     this.main = main;
@@ -72,12 +73,26 @@ public final class ChildJvm {
     return builder;
   }
 
-  /** Runs it to its end, which must come within three minutes. */
+  public ChildJvm within(Duration limit) {
+    this.limit = limit;
+    return this;
+  }
+
+  /** Gives it a heap that is all resident from the start, so that any growth is native. */
+  public ChildJvm fixedHeap(int mebibytes) {
+    return option("-Xms" + mebibytes + "m")
+        .option("-Xmx" + mebibytes + "m")
+        .option("-XX:+AlwaysPreTouch")
+        .option("-XX:+UseSerialGC")
+        .option("-XX:MarkSweepDeadRatio=0");
+  }
+
+  /** Runs it to its end, which by default must come within three minutes. */
   public Result run(String... arguments) {
     try {
       Path output = TestDriver.scratch().resolve("output");
       Process process = builder(arguments).redirectOutput(output.toFile()).start();
-      boolean ended = process.waitFor(3, TimeUnit.MINUTES);
+      boolean ended = process.waitFor(limit);
       process.destroyForcibly();
       String text = new String(Files.readAllBytes(output), StandardCharsets.UTF_8);
       if (!ended) {

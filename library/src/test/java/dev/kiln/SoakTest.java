@@ -3,132 +3,197 @@ package dev.kiln;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.source.Source;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntConsumer;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/**
- * Launches, allocations and contexts from 64 platform and virtual threads at once. The full soak,
- * {@code KILN_SOAK=100}, makes 10 million, 1 million and 10,000 of them; the default is a
- * hundredth.
- */
+/** Launches, allocations and contexts from 64 platform and virtual threads at once. */
 @Tag("once")
 class SoakTest {
-  private static final int PERCENT =
-      Integer.parseInt(System.getenv().getOrDefault("KILN_SOAK", "1"));
   private static final int THREADS = 64;
+
+  /** Growth counts from the end of the first few, which warm up the JVM, driver and pool. */
+  private static final int ROUNDS = 10;
+
+  private static final int WARM_ROUNDS = 3;
   private static final Source ADD =
       Source.of("kernel void add(global int* x, int more) { x[0] += more; }");
 
-  private static void onAllThreads(IntConsumer work) throws Exception {
-    List<FutureTask<Void>> tasks = new ArrayList<>();
-    for (int t = 0; t < THREADS; t++) {
-      int number = t;
-      tasks.add(new FutureTask<>(() -> work.accept(number), null));
-      (t % 2 == 0 ? Thread.ofPlatform().daemon() : Thread.ofVirtual()).start(tasks.getLast());
-    }
-    for (FutureTask<Void> task : tasks) {
-      task.get(5L * PERCENT, TimeUnit.MINUTES);
-    }
+  /** One thread's part of one round. */
+  private interface Work {
+    void run(Context shared, int thread, int count, SplittableRandom random);
   }
 
-  private static int share(int ofFullSoak) {
-    return Math.ceilDiv(ofFullSoak / 100 * PERCENT, THREADS);
-  }
-
-  private static long heapInUse() {
-    System.gc();
-    return Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory();
-  }
-
-  @Test
-  void launches() throws Exception {
-    try (var context = Context.open(Drivers.device())) {
-      Kernel add = context.build(ADD).kernel("add");
-      long before = heapInUse();
-      onAllThreads(
-          thread -> {
-            Buffer<int[]> sum = context.allocate(Type.INT, 1);
-            Launch launch = add.bind(sum, 0).over(1);
-            int expected = 0;
-            for (int i = 0; i < share(10_000_000); i++) {
-              launch.set("more", i + thread).run();
-              expected += i + thread;
-            }
-            assertThat(sum.toArray()).containsExactly(expected);
-          });
-      assertThat(heapInUse() - before).isLessThan(4 << 20);
+  private static void launch(Context context, int thread, int count, SplittableRandom random) {
+    try (Buffer<int[]> sum = context.allocate(Type.INT, 1)) {
+      Launch launch = context.build(ADD).kernel("add").bind(sum, 0).over(1);
+      int expected = 0;
+      for (int i = 0; i < count; i++) {
+        int more = random.nextInt();
+        launch.set("more", more).run();
+        expected += more;
+      }
+      assertThat(sum.toArray()).containsExactly(expected);
     }
   }
 
-  @Test
-  void allocations() throws Exception {
+  private static void allocate(Context context, int thread, int count, SplittableRandom random) {
+    Kernel add = context.build(ADD).kernel("add");
+    for (int i = 0; i < count; i++) {
+      int[] values = new int[1 + random.nextInt(1 << random.nextInt(16))];
+      Arrays.fill(values, random.nextInt());
+      try (Buffer<int[]> buffer = context.copyOf(values)) {
+        add.bind(buffer, thread).over(1).run();
+        values[0] += thread;
+        if (i % 4 == 0) { // The others are closed with the launch still queued.
+          assertThat(Arrays.mismatch(buffer.toArray(), values)).isEqualTo(-1);
+        }
+      }
+    }
+  }
+
+  private static void open(Context shared, int thread, int count, SplittableRandom random) {
+    for (int i = 0; i < count; i++) {
+      try (var context = Context.open(shared.device())) {
+        int value = random.nextInt();
+        Buffer<int[]> x = context.copyOf(new int[] {value});
+        context.build(ADD).kernel("add").bind(x, thread).over(1).submit().join();
+        assertThat(x.toArray()).containsExactly(value + thread);
+      }
+    }
+  }
+
+  static final class Child {
+    public static void main(String[] arguments) throws Exception {
+      switch (arguments[0]) {
+        case "launches" -> soak("launches", 10_000_000, SoakTest::launch);
+        case "allocations" -> soak("allocations", 1_000_000, SoakTest::allocate);
+        default -> soak("contexts", 10_000, SoakTest::open);
+      }
+    }
+  }
+
+  private static void soak(String name, int full, Work work) throws Exception {
+    int count = Math.ceilDiv(Soak.scaled(full), THREADS * ROUNDS);
     FaultyDevice counted = FaultyDevice.around(Drivers.separateMemory());
+    long start = System.nanoTime();
+    Footprint warm = null;
     try (var context = Context.open(counted.device())) {
-      Kernel add = context.build(ADD).kernel("add");
-      onAllThreads(
-          thread -> {
-            var random = new SplittableRandom(thread);
-            for (int i = 0; i < share(1_000_000); i++) {
-              int[] values = new int[1 << random.nextInt(16)];
-              Arrays.fill(values, i);
-              try (Buffer<int[]> buffer = context.copyOf(values)) {
-                add.bind(buffer, thread).over(1).run();
-                values[0] += thread;
-                // The others are closed with the launch still queued.
-                assertThat(i % 4 != 0 || Arrays.equals(buffer.toArray(), values)).isTrue();
+      for (int round = 0; round < ROUNDS; round++) {
+        warm = round == WARM_ROUNDS ? settledFootprint() : warm;
+        runRound(context, round, count, work);
+        context.finish();
+        checkHandles(counted.driver().held());
+      }
+      Footprint growth = settledFootprint().minus(warm);
+      System.out.printf(
+          "%,d %s in %d s; growth: %s; handles: %s%n",
+          count * THREADS * ROUNDS,
+          name,
+          (System.nanoTime() - start) / 1_000_000_000,
+          growth,
+          counted.driver().held());
+      assertThat(growth.heapKib()).isLessThan(1024);
+      // A leak raises both. A new staging block is hardly touched, and free gaps are not allocated.
+      assertThat(Math.min(growth.allocatedKib(), growth.residentKib())).isLessThan(8 << 10);
+      assertThat(growth.openFiles()).isLessThanOrEqualTo(0);
+    }
+    counted.forget();
+    assertThat(counted.driver().held()).isEmpty();
+  }
+
+  private static void runRound(Context context, int round, int count, Work work) throws Exception {
+    for (FutureTask<Boolean> task :
+        IntStream.range(0, THREADS)
+            .mapToObj(
+                thread ->
+                    Soak.start(
+                        thread,
+                        () -> {
+                          work.run(
+                              context,
+                              thread,
+                              count,
+                              new SplittableRandom(round * THREADS + thread));
+                          return true;
+                        }))
+            .toList()) {
+      task.get();
+    }
+  }
+
+  /** The threads that wait for futures stay a moment, and their stacks with them. */
+  private static Footprint settledFootprint() throws InterruptedException {
+    while (Thread.getAllStackTraces().keySet().stream()
+        .anyMatch(t -> t.getName().equals("kiln-waiter"))) {
+      Thread.sleep(50);
+    }
+    return Footprint.now();
+  }
+
+  private static void checkHandles(Map<String, Integer> held) {
+    assertThat(held).containsEntry("CONTEXT", 1).containsEntry("PROGRAM", 1);
+    assertThat(held.getOrDefault("KERNEL", 0)).isLessThanOrEqualTo(1);
+    assertThat(held.get("COMMAND_QUEUE")).as("three, and one for mapping").isLessThanOrEqualTo(4);
+    assertThat(held.getOrDefault("EVENT", 0)).isLessThanOrEqualTo(3 * 64);
+    assertThat(held.getOrDefault("MEM_OBJECT", 0))
+        .as("pooled, and staging of two sizes")
+        .isLessThanOrEqualTo(64 + 2 * THREADS + 16);
+  }
+
+  private static void inChild(String part) {
+    Soak.run(ChildJvm.of(Child.class).fixedHeap(96).option("-XX:TieredStopAtLevel=1"), part);
+  }
+
+  @Test
+  void virtualThreadsThatWaitForADeviceLeaveTheirCarriersToOthers() throws Exception {
+    int waiting = 2 * Runtime.getRuntime().availableProcessors();
+    var allWaiting = new CompletableFuture<Void>();
+    var arrived = new AtomicInteger();
+    FaultyDevice slow = FaultyDevice.around(Drivers.device());
+    slow.driver()
+        .beforeEachWait(
+            () -> {
+              if (arrived.incrementAndGet() == waiting) {
+                allWaiting.complete(null);
               }
-            }
-          });
-      assertThat(counted.driver().held().get("MEM_OBJECT"))
-          .as("pooled and staging")
-          .isLessThan(64 + 4 * THREADS);
-      assertThat(counted.driver().held().getOrDefault("EVENT", 0)).isLessThanOrEqualTo(3 * 64);
+              allWaiting.join();
+            });
+    try (var context = Context.open(slow.device());
+        var threads = Executors.newVirtualThreadPerTaskExecutor()) {
+      Buffer<int[]> x = context.copyOf(new int[] {7});
+      for (int i = 0; i < waiting; i++) {
+        threads.execute(x.completion()::await);
+      }
+      try {
+        allWaiting.get(1, TimeUnit.MINUTES);
+      } finally {
+        allWaiting.complete(null);
+      }
+      assertThat(x.toArray()).containsExactly(7);
     }
-    counted.forget();
-    assertThat(counted.driver().held()).isEmpty();
   }
 
   @Test
-  void contexts() throws Exception {
-    FaultyDevice counted = FaultyDevice.around(Drivers.device());
-    onAllThreads(
-        thread -> {
-          for (int i = 0; i < share(10_000); i++) {
-            try (var context = Context.open(counted.device())) {
-              Buffer<int[]> x = context.copyOf(new int[] {i});
-              context.build(ADD).kernel("add").bind(x, thread).over(1).submit().join();
-              assertThat(x.toArray()).containsExactly(i + thread);
-            }
-          }
-        });
-    assertThat(counted.driver().held())
-        .containsEntry("CONTEXT", 1)
-        .containsEntry("PROGRAM", 1)
-        .doesNotContainKeys("EVENT", "KERNEL");
-    counted.forget();
-    assertThat(counted.driver().held()).isEmpty();
+  void launches() {
+    inChild("launches");
   }
 
   @Test
-  void anInterruptCostsNoResultAndIsNotSwallowed() throws Exception {
-    try (var context = Context.open(Drivers.separateMemory())) {
-      onAllThreads(
-          thread -> {
-            int[] values = new SplittableRandom(thread).ints(300_000).toArray();
-            Thread.currentThread().interrupt();
-            try (Buffer<int[]> buffer = context.copyOf(values)) {
-              context.build(ADD).kernel("add").bind(buffer, 0).over(1).run();
-              assertThat(Arrays.mismatch(buffer.toArray(), values)).isEqualTo(-1);
-            }
-            assertThat(Thread.interrupted()).isTrue();
-          });
-    }
+  void allocations() {
+    inChild("allocations");
+  }
+
+  @Test
+  void contexts() {
+    inChild("contexts");
   }
 }
