@@ -121,12 +121,12 @@ public final class Buffer<A> implements AutoCloseable {
 
   /** Replaces the contents with the array's. */
   public void write(A array) {
-    write(type.memoryOf(array));
+    Transfers.write(this, type.from(array));
   }
 
   /** Replaces the contents with the segment's bytes. */
   public void write(MemorySegment memory) {
-    Transfers.write(this, memory);
+    Transfers.write(this, Payload.from(memory));
   }
 
   /** Replaces the contents with what remains in an NIO buffer, whose position stays. */
@@ -136,12 +136,12 @@ public final class Buffer<A> implements AutoCloseable {
 
   /** Copies the contents into the array, once the commands that write them are done. */
   public void read(A array) {
-    type.overwrite(array, this::read);
+    Transfers.read(this, type.into(array));
   }
 
   /** Copies the contents into the segment, once the commands that write them are done. */
   public void read(MemorySegment memory) {
-    Transfers.read(this, memory);
+    Transfers.read(this, Payload.into(memory));
   }
 
   /** Copies the contents over what remains in an NIO buffer, whose position stays. */

@@ -30,11 +30,11 @@ public final class BufferedImages {
   /** A 2D image of any format with the picture's pixels. */
   public static <A> Image<A> copyOf(
       Context context, Type<A> pixel, ImageFormat format, BufferedImage picture) {
-    MemorySegment pixels = pixelsOf(picture, format);
+    Payload pixels = from(picture, format);
     var shape = ImageShape.of(picture.getWidth(), picture.getHeight());
     Image<A> image = Image.allocateUninitialized(context, pixel, format, shape);
     try {
-      image.write(pixels);
+      RegionTransfers.transfer(image, pixels, true);
       return image;
     } catch (RuntimeException e) {
       image.close();
@@ -44,15 +44,34 @@ public final class BufferedImages {
 
   /** The picture's pixels in a format, row after row, to write into an image or a buffer. */
   public static MemorySegment pixelsOf(BufferedImage picture, ImageFormat format) {
+    MemorySegment pixels =
+        new PixelChannels(format).allocate((long) picture.getWidth() * picture.getHeight());
+    from(picture, format).move(0, pixels);
+    return pixels;
+  }
+
+  private static Payload from(BufferedImage picture, ImageFormat format) {
     var channels = new PixelChannels(format);
     int width = picture.getWidth();
-    MemorySegment pixels = channels.allocate((long) width * picture.getHeight());
-    float[] row = new float[RGBA * width];
-    for (int y = 0; y < picture.getHeight(); y++) {
-      readRow(picture, y, row);
-      channels.encode(row, pixels, (long) y * width);
+    long pitch = format.pixelType().byteSize(width);
+    if (PackedPixels.suits(format) && PackedPixels.suits(picture)) {
+      return Payload.converted(
+          pitch * picture.getHeight(),
+          pitch,
+          false,
+          (at, rows) -> PackedPixels.encode(picture, (int) (at / pitch), format, rows));
     }
-    return pixels;
+    return Payload.converted(
+        pitch * picture.getHeight(),
+        pitch,
+        false,
+        (at, rows) -> {
+          float[] row = new float[RGBA * width];
+          for (int y = 0; y < rows.byteSize() / pitch; y++) {
+            readRow(picture, (int) (at / pitch) + y, row);
+            channels.encode(row, rows, (long) y * width);
+          }
+        });
   }
 
   /** A picture of an image, or of a rectangle in one of its planes or layers. */
@@ -61,39 +80,57 @@ public final class BufferedImages {
     if (format == null || image.depth() != 1) {
       throw new IllegalArgumentException(image + " is not one plane of an image");
     }
-    MemorySegment pixels = new PixelChannels(format).allocate(image.length());
-    image.read(pixels);
-    return toBufferedImage(pixels, format, (int) image.width(), (int) image.height());
+    BufferedImage picture = newPicture(format, (int) image.width(), (int) image.height());
+    RegionTransfers.transfer(image, into(picture, format), false);
+    return picture;
   }
 
   /** A picture of pixels that lie row after row. Channels wider than 8 bits give 16. */
   public static BufferedImage toBufferedImage(
       MemorySegment pixels, ImageFormat format, int width, int height) {
-    var channels = new PixelChannels(format);
     long bytes = format.pixelType().byteSize((long) width * height);
     if (pixels.byteSize() != bytes) {
       throw new IllegalArgumentException(
           "%d x %d pixels of %s take %d bytes, not %d"
               .formatted(width, height, format, bytes, pixels.byteSize()));
     }
-    boolean wide = format.pixelType().scalar.bytes > 1;
-    BufferedImage picture = newPicture(width, height, channels.isGrey(), wide);
-    WritableRaster raster = picture.getRaster();
-    int bands = raster.getNumBands();
-    float[] row = new float[RGBA * width];
-    int[] samples = new int[bands * width];
-    for (int y = 0; y < height; y++) {
-      channels.decode(pixels, (long) y * width, row);
-      for (int i = 0; i < samples.length; i++) {
-        samples[i] = PixelChannels.quantize(row[i * (RGBA / bands)], wide ? 0xFFFF : 0xFF);
-      }
-      raster.setPixels(0, y, width, 1, samples);
-    }
+    BufferedImage picture = newPicture(format, width, height);
+    into(picture, format).move(0, pixels);
     return picture;
   }
 
-  private static BufferedImage newPicture(int width, int height, boolean grey, boolean wide) {
-    if (grey) {
+  /** For a picture from {@link #newPicture}. */
+  private static Payload into(BufferedImage picture, ImageFormat format) {
+    long pitch = format.pixelType().byteSize(picture.getWidth());
+    return Payload.converted(
+        pitch * picture.getHeight(),
+        pitch,
+        false,
+        PackedPixels.suits(format)
+            ? (at, rows) -> PackedPixels.decode(rows, format, picture, (int) (at / pitch))
+            : (at, rows) -> writeRows(rows, format, picture.getRaster(), (int) (at / pitch)));
+  }
+
+  private static void writeRows(
+      MemorySegment rows, ImageFormat format, WritableRaster raster, int top) {
+    var channels = new PixelChannels(format);
+    int full = format.pixelType().scalar.bytes > 1 ? 0xFFFF : 0xFF;
+    int width = raster.getWidth();
+    int bands = raster.getNumBands();
+    float[] row = new float[RGBA * width];
+    int[] samples = new int[bands * width];
+    for (int y = 0; y < rows.byteSize() / format.pixelType().byteSize(width); y++) {
+      channels.decode(rows, (long) y * width, row);
+      for (int i = 0; i < samples.length; i++) {
+        samples[i] = PixelChannels.quantize(row[i * (RGBA / bands)], full);
+      }
+      raster.setPixels(0, top + y, width, 1, samples);
+    }
+  }
+
+  private static BufferedImage newPicture(ImageFormat format, int width, int height) {
+    boolean wide = format.pixelType().scalar.bytes > 1;
+    if (new PixelChannels(format).isGrey()) {
       return new BufferedImage(
           width, height, wide ? BufferedImage.TYPE_USHORT_GRAY : BufferedImage.TYPE_BYTE_GRAY);
     }

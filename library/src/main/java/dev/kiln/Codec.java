@@ -41,11 +41,7 @@ record Codec(long size, int alignment, MethodHandle writer, MethodHandle reader)
   /** Writes values one after another. The codec must be {@link #holding} objects. */
   void writeAll(MemorySegment memory, long offset, @Nullable Object[] values) {
     for (int i = 0; i < values.length; i++) {
-      Object value = values[i];
-      if (value == null) {
-        throw new IllegalArgumentException(
-            "element " + i + " of the " + Type.describe(values) + " is null");
-      }
+      Object value = RecordArrays.present(values, i);
       try {
         writer.invokeExact(memory, offset + i * size, value);
       } catch (Throwable t) {
@@ -66,7 +62,7 @@ record Codec(long size, int alignment, MethodHandle writer, MethodHandle reader)
   }
 
   /** Accessors and canonical constructors cannot declare checked exceptions. */
-  private static RuntimeException unchecked(Throwable t) {
+  static RuntimeException unchecked(Throwable t) {
     return switch (t) {
       case Error error -> throw error;
       case RuntimeException e -> e;

@@ -1,53 +1,79 @@
 package dev.kiln;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.kiln.internal.cl.Call;
 import dev.kiln.internal.cl.Cl;
 import dev.kiln.internal.cl.Native;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.nio.LongBuffer;
+import org.jspecify.annotations.Nullable;
 
-/** A non-empty buffer's bytes as the driver has mapped them for the host. */
+/** A non-empty buffer's bytes, or a 2D image's, as the driver has mapped them for the host. */
 final class MappedRegion {
   final MemorySegment memory;
+
+  /** For an image, the bytes from one row to the next. */
+  final long rowPitch;
+
   private final Allocation allocation;
   private final Queue queue;
   private final boolean writes;
 
   /** Maps the buffer, and waits for that. Call without the scheduler's lock. */
   MappedRegion(Buffer<?> buffer, Access access) {
+    this(buffer, null, access);
+  }
+
+  MappedRegion(Image<?> image, Access access) {
+    this(image.memory, image, access);
+  }
+
+  private MappedRegion(Buffer<?> buffer, @Nullable Image<?> image, Access access) {
     allocation = buffer.allocation;
     writes = access != Access.READ;
     Scheduler scheduler = buffer.context.workspace.scheduler;
     long bytes = buffer.byteSize();
     long number;
-    synchronized (scheduler) {
-      scheduler.begin();
-      buffer.use(writes);
-      queue = buffer.context.computeQueue();
-      int waits = scheduler.prepareWaitList(queue);
-      long event = scheduler.eventAddress(true);
-      long address =
-          buffer.context.workspace.pool.makingRoom(
-              bytes, () -> enqueueMap(buffer, access, waits, event));
-      memory = Native.MEMORY.asSlice(address, bytes);
-      number =
-          scheduler.commit(
-              queue, event, Span.Kind.DOWNLOAD, "map", access == Access.WRITE ? 0 : bytes);
+    try (Arena arena = Arena.ofConfined()) {
+      MemorySegment pitch = arena.allocate(JAVA_LONG);
+      long[] part =
+          image == null
+              ? new long[] {buffer.byteOffset, bytes}
+              : new long[] {
+                RegionCopies.corner(image, arena),
+                arena.allocateFrom(JAVA_LONG, image.size).address(),
+                pitch.address(),
+                0
+              };
+      Call call = image == null ? Call.ENQUEUE_MAP_BUFFER : Call.ENQUEUE_MAP_IMAGE;
+      synchronized (scheduler) {
+        scheduler.begin();
+        buffer.use(writes);
+        queue = buffer.context.computeQueue();
+        int waits = scheduler.prepareWaitList(queue);
+        long event = scheduler.eventAddress(true);
+        long address = buffer.context.workspace.pool.makingRoom(bytes, () -> enqueueMap(call, access, part, waits, event));
+        rowPitch = pitch.get(JAVA_LONG, 0);
+        long gaps = image == null ? 0 : (image.height() - 1) * (rowPitch - bytes / image.height());
+        memory = Native.MEMORY.asSlice(address, bytes + gaps);
+        number =
+            scheduler.commit(
+                queue, event, Span.Kind.DOWNLOAD, "map", access == Access.WRITE ? 0 : bytes);
+      }
     }
     queue.await(number);
   }
 
-  private long enqueueMap(Buffer<?> buffer, Access access, int waits, long event) {
+  private long enqueueMap(Call call, Access access, long[] part, int waits, long event) {
     return queue.device.create(
-        Call.ENQUEUE_MAP_BUFFER,
-        queue.handle,
-        allocation.handle,
-        0,
-        flags(access, queue.device),
-        buffer.byteOffset,
-        buffer.byteSize(),
-        waits,
-        queue.scheduler.waitList(waits),
-        event);
+        call,
+        LongBuffer.allocate(part.length + 7)
+            .put(new long[] {queue.handle, allocation.handle, 0, flags(access, queue.device)})
+            .put(part)
+            .put(new long[] {waits, queue.scheduler.waitList(waits), event})
+            .array());
   }
 
   private static int flags(Access access, Device device) {

@@ -86,28 +86,22 @@ public sealed class Region<A> permits Image {
 
   /** Replaces the elements with the array's. */
   public void write(A array) {
-    write(type().memoryOf(array));
+    RegionTransfers.transfer(this, type().from(array), true);
   }
 
   /** Replaces the elements with the segment's bytes. */
   public void write(MemorySegment from) {
-    try (Buffer<A> packed = packedFor(from)) {
-      packed.write(from);
-      copyFrom(packed);
-    }
+    RegionTransfers.transfer(this, Payload.from(from), true);
   }
 
   /** Copies the elements into the array, once the commands that write them are done. */
   public void read(A array) {
-    type().overwrite(array, this::read);
+    RegionTransfers.transfer(this, type().into(array), false);
   }
 
   /** Copies the elements into the segment, once the commands that write them are done. */
   public void read(MemorySegment to) {
-    try (Buffer<A> packed = packedFor(to)) {
-      copyTo(packed);
-      packed.read(to);
-    }
+    RegionTransfers.transfer(this, Payload.into(to), false);
   }
 
   /** The elements as a new array, once the commands that write them are done. */
@@ -155,12 +149,7 @@ public sealed class Region<A> permits Image {
     return new Region<>(buffer.as(type()), null, size, new long[3], size);
   }
 
-  private Buffer<A> packedFor(MemorySegment host) {
-    checkSize("the host memory", host.byteSize());
-    return newPacked();
-  }
-
-  private void checkSize(Object other, long bytes) {
+  void checkSize(Object other, long bytes) {
     if (bytes != type().byteSize(length())) {
       throw new IllegalArgumentException(
           "%s has %d bytes, but %s has %d"

@@ -113,7 +113,7 @@ final class RegionCopies {
   }
 
   /** In a buffer, the first coordinate counts bytes. */
-  private static long corner(Region<?> region, Arena arena) {
+  static long corner(Region<?> region, Arena arena) {
     long[] corner = region.origin.clone();
     if (region.pixels == null) {
       corner[0] = region.memory.byteOffset + corner[0] * region.type().byteSize();
@@ -121,7 +121,7 @@ final class RegionCopies {
     return arena.allocateFrom(JAVA_LONG, corner).address();
   }
 
-  private static long rowPitch(Region<?> region) {
+  static long rowPitch(Region<?> region) {
     return region.type().byteSize(region.whole[0]);
   }
 

@@ -1,9 +1,8 @@
 package dev.kiln;
 
 import dev.kiln.internal.cl.Call;
-import dev.kiln.internal.threads.Crew;
-import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.function.LongFunction;
 
 /**
  * Moves bytes between a buffer and the caller's memory.
@@ -17,77 +16,123 @@ final class Transfers {
   private static final long MIN_PIECE = 2 << 20;
   private static final int READ_AHEAD = 3;
 
+  /** Up to this size, copying twice costs less than waiting for a mapping. */
+  private static final long UNMAPPED = 512 << 10;
+
   private Transfers() {}
 
-  static void write(Buffer<?> buffer, MemorySegment from) {
+  /** Replaces the buffer's contents, which stay as they were if the payload refuses. */
+  static <A> void write(Buffer<A> buffer, Payload from) {
+    checkSize(buffer, from);
+    if (!from.mayRefuse() || from.bytes() <= UNMAPPED) {
+      fill(buffer, from);
+      return;
+    }
+    try (Buffer<A> whole = buffer.context.allocateUninitialized(buffer.type(), buffer.length())) {
+      fill(whole, from);
+      whole.copyTo(buffer);
+    }
+  }
+
+  /** Writes to a buffer of the payload's size whose contents nobody would miss. */
+  static void fill(Buffer<?> buffer, Payload from) {
     transfer(buffer, from, true);
   }
 
-  static void read(Buffer<?> buffer, MemorySegment to) {
-    if (to.isReadOnly()) {
-      throw new IllegalArgumentException("cannot read a buffer into read-only memory");
-    }
+  static void read(Buffer<?> buffer, Payload to) {
+    checkSize(buffer, to);
     transfer(buffer, to, false);
   }
 
-  private static void transfer(Buffer<?> buffer, MemorySegment host, boolean upload) {
-    long bytes = buffer.byteSize();
-    if (host.byteSize() != bytes) {
+  private static void checkSize(Buffer<?> buffer, Payload host) {
+    if (host.bytes() != buffer.byteSize()) {
       throw new IllegalArgumentException(
           "the host memory has %d bytes, but %s has %d; slice the larger one"
-              .formatted(host.byteSize(), buffer, bytes));
+              .formatted(host.bytes(), buffer, buffer.byteSize()));
     }
-    Context context = buffer.context;
+  }
+
+  private static void transfer(Buffer<?> buffer, Payload host, boolean upload) {
+    long bytes = host.bytes();
+    Workspace workspace = buffer.context.workspace;
+    Staging staging =
+        bytes <= Workspace.SMALL_TRANSFER ? workspace.smallStaging : workspace.largeStaging;
     buffer.enter();
     try {
       if (bytes == 0) {
         return;
       }
-      boolean small = bytes <= Workspace.SMALL_TRANSFER;
-      Staging staging = small ? context.workspace.smallStaging : context.workspace.largeStaging;
-      if (!small && context.sharesHostMemory()) {
+      if ((bytes > UNMAPPED && buffer.context.sharesHostMemory())
+          || host.unit() > staging.blockBytes) {
         throughMapping(buffer, host, upload);
-      } else if (upload) {
-        stageUp(buffer, staging, host);
       } else {
-        stageDown(buffer, staging, host);
+        stage(
+            staging,
+            host,
+            upload,
+            (at, size, address) -> enqueue(buffer, at, size, address, upload));
       }
     } finally {
       buffer.leave();
     }
   }
 
-  private static void throughMapping(Buffer<?> buffer, MemorySegment host, boolean upload) {
+  /** Moves a small payload with one command on the memory, which gets the block's address. */
+  static void inOneBlock(
+      Buffer<?> memory, Payload host, boolean upload, LongFunction<Completion> command) {
+    memory.enter();
+    try {
+      stage(
+          memory.context.workspace.smallStaging,
+          host,
+          upload,
+          (_, _, address) -> command.apply(address));
+    } finally {
+      memory.leave();
+    }
+  }
+
+  private static void throughMapping(Buffer<?> buffer, Payload host, boolean upload) {
     var region = new MappedRegion(buffer, upload ? Access.WRITE : Access.READ);
     try {
-      Crew.copy(upload ? host : region.memory, upload ? region.memory : host);
+      host.move(0, region.memory);
     } finally {
       region.unmap();
     }
   }
 
-  /** Enough pieces to overlap copying with the link, but not so many that their commands tell. */
-  private static long pieceBytes(Staging staging, long bytes) {
-    return Math.min(staging.blockBytes, Math.max(MIN_PIECE, Math.ceilDiv(bytes, 4 * PAGE) * PAGE));
+  /** Queues the transfer of one piece, between the device and a block's address. */
+  private interface Link {
+    Completion enqueue(long at, long bytes, long address);
   }
 
-  private static void stageUp(Buffer<?> buffer, Staging staging, MemorySegment from) {
-    long piece = pieceBytes(staging, from.byteSize());
-    for (long at = 0; at < from.byteSize(); at += piece) {
-      long bytes = Math.min(piece, from.byteSize() - at);
+  /** Enough pieces to overlap copying with the link, but not so many that their commands tell. */
+  private static void stage(Staging staging, Payload host, boolean upload, Link link) {
+    long quarter = Math.ceilDiv(host.bytes(), 4 * PAGE) * PAGE;
+    long piece = Math.min(staging.blockBytes, Math.max(MIN_PIECE, quarter));
+    piece = Math.max(1, piece / host.unit()) * host.unit();
+    if (upload) {
+      stageUp(staging, host, piece, link);
+    } else {
+      stageDown(staging, host, piece, link);
+    }
+  }
+
+  private static void stageUp(Staging staging, Payload from, long piece, Link link) {
+    for (long at = 0; at < from.bytes(); at += piece) {
+      long bytes = Math.min(piece, from.bytes() - at);
       Staging.Block block = staging.take();
       try {
-        Crew.copy(from.asSlice(at, bytes), block.memory);
-        block.busyUntil = enqueue(buffer, at, bytes, block.memory.address(), true);
+        from.move(at, block.memory.asSlice(0, bytes));
+        block.busyUntil = link.enqueue(at, bytes, block.memory.address());
       } finally {
         staging.give(block);
       }
     }
   }
 
-  private static void stageDown(Buffer<?> buffer, Staging staging, MemorySegment to) {
-    long total = to.byteSize();
-    long piece = pieceBytes(staging, total);
+  private static void stageDown(Staging staging, Payload to, long piece, Link link) {
+    long total = to.bytes();
     var coming = new ArrayDeque<Staging.Block>(READ_AHEAD);
     try {
       for (long at = 0, asked = 0; at < total; at += piece) {
@@ -95,11 +140,11 @@ final class Transfers {
           Staging.Block block = staging.take();
           coming.add(block);
           block.busyUntil =
-              enqueue(buffer, asked, Math.min(piece, total - asked), block.memory.address(), false);
+              link.enqueue(asked, Math.min(piece, total - asked), block.memory.address());
         }
         Staging.Block next = coming.getFirst();
         next.awaitFree();
-        Crew.copy(next.memory.asSlice(0, Math.min(piece, total - at)), to.asSlice(at));
+        to.move(at, next.memory.asSlice(0, Math.min(piece, total - at)));
         staging.give(coming.removeFirst());
       }
     } finally {

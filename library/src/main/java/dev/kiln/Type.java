@@ -49,15 +49,19 @@ public final class Type<A> {
   private final boolean struct;
 
   /** Present if the array holds records. */
-  private final @Nullable Codec codec;
+  private final @Nullable RecordArrays records;
 
   private static final class Structs extends ClassValue<Type<?>> {
     static final Structs BY_RECORD = new Structs();
 
     @Override
     protected Type<?> computeValue(Class<?> record) {
-      Codec codec = StructLayout.of(record).holding(Object.class);
-      return new Type<>(record.getSimpleName(), (int) codec.size(), record.arrayType(), codec);
+      Codec codec = StructLayout.of(record);
+      return new Type<>(
+          record.getSimpleName(),
+          (int) codec.size(),
+          record.arrayType(),
+          new RecordArrays(record, codec));
     }
   }
 
@@ -68,17 +72,17 @@ public final class Type<A> {
     this.name = lanes == 1 ? scalar.typeName : scalar.typeName + lanes;
     this.byteSize = (lanes == 3 ? 4 : lanes) * scalar.bytes;
     this.struct = false;
-    this.codec = null;
+    this.records = null;
   }
 
-  private Type(String name, int byteSize, Class<A> arrayClass, @Nullable Codec codec) {
+  private Type(String name, int byteSize, Class<A> arrayClass, @Nullable RecordArrays records) {
     this.scalar = Scalar.UCHAR;
     this.lanes = 1;
     this.arrayClass = arrayClass;
     this.name = name;
     this.byteSize = byteSize;
     this.struct = true;
-    this.codec = codec;
+    this.records = records;
   }
 
   private static <A> Type<A> define(Scalar scalar, Class<A> arrayClass) {
@@ -173,9 +177,9 @@ public final class Type<A> {
    */
   public MemorySegment memoryOf(A array) {
     Object checked = arrayClass.cast(array);
-    if (codec != null) {
+    if (records != null) {
       MemorySegment memory = roomFor((Object[]) checked);
-      codec.writeAll(memory, 0, (Object[]) checked);
+      from(array).move(0, memory);
       return memory.asReadOnly();
     }
     return switch (scalar) {
@@ -190,18 +194,31 @@ public final class Type<A> {
 
   /** Replaces an array's elements with what {@code writer} puts into memory of their size. */
   public void overwrite(A array, Consumer<MemorySegment> writer) {
-    if (codec == null) {
+    if (records == null) {
       writer.accept(memoryOf(array));
     } else {
-      var records = (Object[]) arrayClass.cast(array);
-      MemorySegment memory = roomFor(records);
+      MemorySegment memory = roomFor((Object[]) arrayClass.cast(array));
       writer.accept(memory);
-      codec.readAll(memory, 0, records);
+      into(array).move(0, memory);
     }
   }
 
-  private MemorySegment roomFor(Object[] records) {
-    long bytes = byteSize(records.length);
+  /** The array as the source of a transfer. */
+  Payload from(A array) {
+    return records == null
+        ? Payload.from(memoryOf(array))
+        : records.from((Object[]) arrayClass.cast(array));
+  }
+
+  /** The array as the target of a transfer. */
+  Payload into(A array) {
+    return records == null
+        ? Payload.into(memoryOf(array))
+        : records.into((Object[]) arrayClass.cast(array));
+  }
+
+  private MemorySegment roomFor(Object[] array) {
+    long bytes = byteSize(array.length);
     return MemorySegment.ofArray(LONG.newArray(Math.ceilDiv(bytes, Long.BYTES))).asSlice(0, bytes);
   }
 
@@ -265,7 +282,7 @@ public final class Type<A> {
   }
 
   private int slots() {
-    return codec != null ? 1 : byteSize / scalar.bytes;
+    return records != null ? 1 : byteSize / scalar.bytes;
   }
 
   @Override

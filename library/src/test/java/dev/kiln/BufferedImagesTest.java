@@ -26,6 +26,7 @@ class BufferedImagesTest {
       ints = {
         BufferedImage.TYPE_INT_ARGB,
         BufferedImage.TYPE_INT_ARGB_PRE,
+        BufferedImage.TYPE_INT_RGB,
         BufferedImage.TYPE_INT_BGR,
         BufferedImage.TYPE_3BYTE_BGR,
         BufferedImage.TYPE_4BYTE_ABGR,
@@ -41,6 +42,21 @@ class BufferedImagesTest {
         BufferedImages.copyOf(context, Type.FLOAT4, ImageFormat.of(Type.FLOAT4), picture);
     assertThat(colours(BufferedImages.toBufferedImage(floats.part(2, 1, 3, 2))))
         .isEqualTo(colours(picture.getSubimage(2, 1, 3, 2)));
+  }
+
+  @OnEachVariant
+  void largePicturesAreConvertedInBands(Device device) {
+    try (var other = Context.open(device)) {
+      for (int kind : new int[] {BufferedImage.TYPE_3BYTE_BGR, BufferedImage.TYPE_INT_BGR}) {
+        var picture = new BufferedImage(1001, 703, kind);
+        picture.setRGB(0, 0, 1001, 703, new Random(kind).ints(1001 * 703).toArray(), 0, 1001);
+        Image<byte[]> image = BufferedImages.copyOf(other, picture);
+        int last = picture.getRGB(1000, 702);
+        assertThat(image.part(1000, 702, 1, 1).toArray())
+            .containsExactly(last >> 16, last >> 8, last, -1);
+        assertThat(colours(BufferedImages.toBufferedImage(image))).isEqualTo(colours(picture));
+      }
+    }
   }
 
   @Test

@@ -78,6 +78,31 @@ class RegionTest {
     }
   }
 
+  @OnEachVariant
+  void largePartsAreWrittenAndRead(Device device) {
+    var random = new Random(6);
+    try (var context = Context.open(device)) {
+      for (Region<int[]> whole :
+          List.of(
+              context.allocate(INT4, 30_000).slice(7, 101 * 93 * 3).planes(101, 93),
+              context.allocateImage(INT4, ImageShape.of(101, 93)))) {
+        var model = new Model(whole, random);
+        for (int width : new int[] {3, 77, 101}) {
+          int[] size = {width, 80, (int) Math.min(2, whole.depth())};
+          int[] at = model.corner(size, random);
+          int[] places = model.places(at, size);
+          int[] values = random.ints(places.length).toArray();
+          model.part(at, size).write(values);
+          for (int i = 0; i < places.length; i++) {
+            model.values[places[i]] = values[i];
+          }
+          assertThat(model.part(at, size).toArray()).isEqualTo(values);
+          assertThat(whole.toArray()).isEqualTo(model.values);
+        }
+      }
+    }
+  }
+
   @Test
   void rectanglesOfRowsAreWrittenAndChecked() {
     try (var context = Context.open(Drivers.device())) {

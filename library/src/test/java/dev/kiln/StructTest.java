@@ -7,6 +7,7 @@ import dev.kiln.pipeline.Pipeline;
 import dev.kiln.pipeline.Port;
 import dev.kiln.pipeline.Stage;
 import dev.kiln.source.Source;
+import java.util.Arrays;
 import java.util.Random;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -195,5 +196,26 @@ class StructTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Type.struct(Huge.class))
         .withMessageContaining("limit");
+  }
+
+  record Padded(byte tag, double value) {}
+
+  @OnEachVariant
+  void manyRecordsTravelInPiecesAndANullChangesNothing(Device device) {
+    Type<Padded[]> type = Type.struct(Padded.class);
+    var records = new Padded[200_003];
+    Arrays.setAll(records, i -> new Padded((byte) i, i / 4.0));
+    try (var other = Context.open(device)) {
+      Buffer<Padded[]> buffer = other.allocate(type, records.length);
+      buffer.as(Type.CHAR).fill(-1);
+      buffer.write(records);
+      assertThat(buffer.as(Type.LONG).slice(2 * 257, 1).toArray()).as("padding").containsExactly(1);
+      var broken = new Padded[records.length];
+      Arrays.fill(broken, 0, broken.length - 1, records[5]);
+      assertThatIllegalArgumentException()
+          .isThrownBy(() -> buffer.write(broken))
+          .withMessageContaining("element 200002");
+      assertThat(Arrays.mismatch(buffer.toArray(), records)).isEqualTo(-1);
+    }
   }
 }

@@ -10,7 +10,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Drivers;
 import dev.kiln.Engine;
+import dev.kiln.Engine;
 import dev.kiln.Type;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -55,6 +57,27 @@ class SortTest {
             Values keys = Values.generate(type, n, _ -> few[random.nextInt(few.length)]);
             check(place, descending ? sort.descending() : sort, descending, keys, load);
           });
+    }
+  }
+
+  @Test
+  void narrowKeysAloneAreCountedInJava() {
+    for (Type<?> type : List.of(CHAR, Type.UCHAR, SHORT, Type.USHORT)) {
+      int n = type.byteSize() == 1 ? 40_009 : 600_011;
+      Values keys = Values.random(type, n);
+      long[] sorted = Arrays.stream(keys.at()).sorted().toArray();
+      Sort sort = Ops.sort(type).on(Engine.JAVA);
+      for (boolean descending : new boolean[] {false, true}) {
+        Object array = type.newArray(n);
+        for (int i = 0; i < n; i++) {
+          Array.set(array, i, type.byteSize() == 1 ? (Object) (byte) keys.at()[i] : (Object) (short) keys.at()[i]);
+        }
+        (descending ? sort.descending() : sort).apply(array);
+        long mask = type == CHAR || type == SHORT ? -1 : (1L << 8 * type.byteSize()) - 1;
+        long[] found = new long[n];
+        Arrays.setAll(found, i -> Array.getLong(array, descending ? n - 1 - i : i) & mask);
+        assertThat(Arrays.mismatch(found, sorted)).as("%s", type).isEqualTo(-1);
+      }
     }
   }
 

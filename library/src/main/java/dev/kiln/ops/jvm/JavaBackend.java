@@ -219,6 +219,10 @@ public final class JavaBackend implements Backend {
 
   @Override
   public void sort(Plan plan, Job job) {
-    RadixSort.sort(plan, job);
+    if (CountingSort.suits(plan, job)) {
+      CountingSort.sort(plan, job);
+    } else {
+      RadixSort.sort(plan, job);
+    }
   }
 }
