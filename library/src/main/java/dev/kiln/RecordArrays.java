@@ -58,7 +58,8 @@ final class RecordArrays {
     MethodHandle count =
         dropArguments(
             MethodHandles.identity(int.class), 0, STEP.dropParameterTypes(0, 1).parameterList());
-    return MethodHandles.countedLoop(count, null, dropArguments(step, STEP.parameterCount(), int.class));
+    return MethodHandles.countedLoop(
+        count, null, dropArguments(step, STEP.parameterCount(), int.class));
   }
 
   static Object present(@Nullable Object[] records, int index) {

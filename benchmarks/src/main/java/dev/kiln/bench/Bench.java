@@ -27,11 +27,13 @@ public final class Bench {
     groups.put("threads", ThreadsGroup::run);
     groups.put("build", BuildGroup::run);
     groups.put("run", RunGroup::run);
+    groups.put("start", StartGroup::run);
     groups.put("pipeline", PipelineGroup::run);
     groups.put("tune", TuneGroup::run);
     groups.put("select", SelectGroup::run);
     groups.put("ops", OpsGroup::run);
     groups.put("arrays", ArraysGroup::run);
+    groups.put("growth", GrowthGroup::run);
     return groups;
   }
 

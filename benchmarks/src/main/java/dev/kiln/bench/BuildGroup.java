@@ -10,11 +10,9 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * Loading a tree of programs cold, warm and from memory. Each load is a new JVM, and Kiln and JOCL
@@ -44,17 +42,12 @@ final class BuildGroup {
   }
 
   static void run(Run run) throws Exception {
-    Path scratch = Files.createTempDirectory("kiln-bench");
-    try {
-      KernelTree tree = KernelTree.find(scratch);
+    try (var scratch = new Scratch()) {
+      KernelTree tree = KernelTree.find(scratch.folder);
       for (Device device : run.devices()) {
-        var group = new BuildGroup(run, device, tree, scratch);
+        var group = new BuildGroup(run, device, tree, scratch.folder);
         group.fromNewProcesses();
         group.fromMemory();
-      }
-    } finally {
-      try (Stream<Path> all = Files.walk(scratch)) {
-        all.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
       }
     }
   }
@@ -94,8 +87,7 @@ final class BuildGroup {
     files.forEach(file -> command.add(file.toString()));
     var builder = new ProcessBuilder(command).redirectError(Redirect.INHERIT);
     Map<String, String> environment = builder.environment();
-    for (String name :
-        List.of("KILN_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR")) {
+    for (String name : Scratch.CACHES) {
       environment.put(name, caches.resolve(driverCache ? name : offName(name)).toString());
     }
     environment.put("KILN_CACHE_STORE", "no-helper"); // It would run into the next timing.

@@ -21,9 +21,9 @@ final class JobsGroup {
   static void run(Run run) throws Exception {
     for (Device device : run.devices()) {
       List<ProcessPeer> peers =
-          ProcessPeer.start(Boolean.getBoolean("nopeers") ? List.of() : List.of("Aparapi", "Boost.Compute", "PyOpenCL"), device);
+          ProcessPeer.start(List.of("Aparapi", "Boost.Compute", "PyOpenCL"), device);
       try {
-        for (int length : Boolean.getBoolean("nopeers") ? List.of(TINY, MEDIUM) : List.of(TINY, MEDIUM, HUGE)) {
+        for (int length : List.of(TINY, MEDIUM, HUGE)) {
           onFloats(run, device, length, peers);
         }
       } finally {

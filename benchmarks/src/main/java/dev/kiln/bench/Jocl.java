@@ -1,8 +1,10 @@
 package dev.kiln.bench;
 
 import dev.kiln.Device;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
@@ -26,9 +28,18 @@ final class Jocl implements AutoCloseable {
   final cl_command_queue queue;
   private final List<Runnable> releases = new ArrayList<>();
 
-  @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
   Jocl(Device kilnDevice) {
-    device = find(kilnDevice);
+    this(find(id -> id.getNativePointer() == kilnDevice.handle()));
+  }
+
+  /** Finds the device without Kiln. */
+  Jocl(String deviceName) {
+    this(find(id -> nameOf(id).contains(deviceName)));
+  }
+
+  @SuppressWarnings("deprecation") // Its replacement needs OpenCL 2.0.
+  private Jocl(cl_device_id device) {
+    this.device = device;
     CL.setExceptionsEnabled(true);
     context = CL.clCreateContext(null, 1, new cl_device_id[] {device}, null, null, null);
     queue = CL.clCreateCommandQueue(context, device, 0, null);
@@ -64,7 +75,13 @@ final class Jocl implements AutoCloseable {
     return items < GROUP ? Math.ceilDiv(items, 64) * 64 : Math.ceilDiv(items, GROUP) * GROUP;
   }
 
-  private static cl_device_id find(Device wanted) {
+  private static String nameOf(cl_device_id device) {
+    byte[] name = new byte[1024];
+    CL.clGetDeviceInfo(device, CL.CL_DEVICE_NAME, name.length, Pointer.to(name), null);
+    return new String(name, StandardCharsets.UTF_8);
+  }
+
+  private static cl_device_id find(Predicate<cl_device_id> wanted) {
     CL.setExceptionsEnabled(false); // A platform may have no devices.
     var platforms = new cl_platform_id[16];
     int[] count = new int[1];
@@ -74,12 +91,12 @@ final class Jocl implements AutoCloseable {
       int[] found = new int[1];
       CL.clGetDeviceIDs(platforms[p], CL.CL_DEVICE_TYPE_ALL, devices.length, devices, found);
       for (int d = 0; d < found[0]; d++) {
-        if (devices[d].getNativePointer() == wanted.handle()) {
+        if (wanted.test(devices[d])) {
           return devices[d];
         }
       }
     }
-    throw new IllegalStateException("JOCL does not see " + wanted);
+    throw new IllegalStateException("JOCL does not see the device");
   }
 
   cl_mem buffer(long flags, long bytes) {

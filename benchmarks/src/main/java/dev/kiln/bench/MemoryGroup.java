@@ -218,7 +218,11 @@ final class MemoryGroup {
         () -> {
           long flags = CL.CL_MAP_WRITE_INVALIDATE_REGION;
           CL.clEnqueueSVMMap(cl.queue, true, flags, peerShared, bytes, 0, null, null);
-          peerShared.getByteBuffer(0, bytes).order(ByteOrder.nativeOrder()).asIntBuffer().put(values);
+          peerShared
+              .getByteBuffer(0, bytes)
+              .order(ByteOrder.nativeOrder())
+              .asIntBuffer()
+              .put(values);
           CL.clEnqueueSVMUnmap(cl.queue, peerShared, 0, null, null);
           cl.launchRounded(kernel, length, 1);
         });

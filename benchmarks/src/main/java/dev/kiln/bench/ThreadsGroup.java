@@ -45,7 +45,8 @@ final class ThreadsGroup {
         theirs.add(Run.repeated(repeats, jobs.getLast().withJocl(cl.withAnotherQueue())));
       }
       double[] millis =
-          run.race(() -> runAll(pool, apart), () -> runAll(pool, together), () -> runAll(pool, theirs));
+          run.race(
+              () -> runAll(pool, apart), () -> runAll(pool, together), () -> runAll(pool, theirs));
       jobs.forEach(StepJob::check);
       Arrays.setAll(millis, i -> millis[i] / (THREADS * repeats));
       String name = jobs.getFirst() + ", " + THREADS + " threads, ";

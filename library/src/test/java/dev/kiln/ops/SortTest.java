@@ -10,9 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.Drivers;
 import dev.kiln.Engine;
-import dev.kiln.Engine;
 import dev.kiln.Type;
-import java.lang.reflect.Array;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -68,15 +66,11 @@ class SortTest {
       long[] sorted = Arrays.stream(keys.at()).sorted().toArray();
       Sort sort = Ops.sort(type).on(Engine.JAVA);
       for (boolean descending : new boolean[] {false, true}) {
-        Object array = type.newArray(n);
-        for (int i = 0; i < n; i++) {
-          Array.set(array, i, type.byteSize() == 1 ? (Object) (byte) keys.at()[i] : (Object) (short) keys.at()[i]);
-        }
+        Object array = keys.toArray();
         (descending ? sort.descending() : sort).apply(array);
-        long mask = type == CHAR || type == SHORT ? -1 : (1L << 8 * type.byteSize()) - 1;
-        long[] found = new long[n];
-        Arrays.setAll(found, i -> Array.getLong(array, descending ? n - 1 - i : i) & mask);
-        assertThat(Arrays.mismatch(found, sorted)).as("%s", type).isEqualTo(-1);
+        Values.of(type, array)
+            .assertIs(
+                IntStream.range(0, n).mapToLong(i -> sorted[descending ? n - 1 - i : i]).toArray());
       }
     }
   }
