@@ -188,13 +188,17 @@ public final class Context implements AutoCloseable {
 
   /** A buffer of any type with the array's contents. */
   public <A> Buffer<A> copyOf(Type<A> type, A array) {
-    return copyOf(type, type.memoryOf(array));
+    return copyOf(type, type.from(array));
   }
 
   /** A buffer of any type with the segment's bytes. */
   public <A> Buffer<A> copyOf(Type<A> type, MemorySegment memory) {
-    Buffer<A> buffer = allocateUninitialized(type, type.lengthOf(memory.byteSize()));
-    return filled(buffer, buffer::close, () -> buffer.write(memory));
+    return copyOf(type, Payload.from(memory));
+  }
+
+  private <A> Buffer<A> copyOf(Type<A> type, Payload contents) {
+    Buffer<A> buffer = allocateUninitialized(type, type.lengthOf(contents.bytes()));
+    return filled(buffer, buffer::close, () -> Transfers.fill(buffer, contents));
   }
 
   /**

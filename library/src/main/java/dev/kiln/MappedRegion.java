@@ -54,7 +54,9 @@ final class MappedRegion {
         queue = buffer.context.computeQueue();
         int waits = scheduler.prepareWaitList(queue);
         long event = scheduler.eventAddress(true);
-        long address = buffer.context.workspace.pool.makingRoom(bytes, () -> enqueueMap(call, access, part, waits, event));
+        long address =
+            buffer.context.workspace.pool.makingRoom(
+                bytes, () -> enqueueMap(call, access, part, waits, event));
         rowPitch = pitch.get(JAVA_LONG, 0);
         long gaps = image == null ? 0 : (image.height() - 1) * (rowPitch - bytes / image.height());
         memory = Native.MEMORY.asSlice(address, bytes + gaps);

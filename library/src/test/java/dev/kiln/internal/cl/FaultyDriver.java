@@ -25,38 +25,35 @@ public final class FaultyDriver {
   private record Creation(String kind, int statusAt) {}
 
   private static final Map<Call, Creation> CREATIONS =
-      Map.of(
-          Call.CREATE_CONTEXT, new Creation("CONTEXT", 5),
-          Call.CREATE_COMMAND_QUEUE, new Creation("COMMAND_QUEUE", 3),
-          Call.CREATE_BUFFER, new Creation("MEM_OBJECT", 4),
-          Call.CREATE_SUB_BUFFER, new Creation("MEM_OBJECT", 4),
-          Call.CREATE_IMAGE, new Creation("MEM_OBJECT", 5),
-          Call.CREATE_IMAGE_2D, new Creation("MEM_OBJECT", 7),
-          Call.CREATE_PROGRAM_WITH_SOURCE, new Creation("PROGRAM", 4),
-          Call.CREATE_PROGRAM_WITH_BINARY, new Creation("PROGRAM", 6),
-          Call.CREATE_KERNEL, new Creation("KERNEL", 2),
-          Call.ENQUEUE_MAP_BUFFER, new Creation("", 9));
+      Map.ofEntries(
+          Map.entry(Call.CREATE_CONTEXT, new Creation("CONTEXT", 5)),
+          Map.entry(Call.CREATE_COMMAND_QUEUE, new Creation("COMMAND_QUEUE", 3)),
+          Map.entry(Call.CREATE_BUFFER, new Creation("MEM_OBJECT", 4)),
+          Map.entry(Call.CREATE_SUB_BUFFER, new Creation("MEM_OBJECT", 4)),
+          Map.entry(Call.CREATE_IMAGE, new Creation("MEM_OBJECT", 5)),
+          Map.entry(Call.CREATE_IMAGE_2D, new Creation("MEM_OBJECT", 7)),
+          Map.entry(Call.CREATE_PROGRAM_WITH_SOURCE, new Creation("PROGRAM", 4)),
+          Map.entry(Call.CREATE_PROGRAM_WITH_BINARY, new Creation("PROGRAM", 6)),
+          Map.entry(Call.CREATE_KERNEL, new Creation("KERNEL", 2)),
+          Map.entry(Call.ENQUEUE_MAP_BUFFER, new Creation("", 9)),
+          Map.entry(Call.ENQUEUE_MAP_IMAGE, new Creation("", 11)));
 
   private static final Map<Call, Integer> EVENT_AT =
-      Map.of(
-          Call.ENQUEUE_READ_BUFFER,
-          8,
-          Call.ENQUEUE_WRITE_BUFFER,
-          8,
-          Call.ENQUEUE_COPY_BUFFER,
-          8,
-          Call.ENQUEUE_FILL_BUFFER,
-          8,
-          Call.ENQUEUE_MAP_BUFFER,
-          8,
-          Call.ENQUEUE_ND_RANGE_KERNEL,
-          8,
-          Call.ENQUEUE_UNMAP_MEM_OBJECT,
-          5,
-          Call.ENQUEUE_MARKER,
-          1,
-          Call.ENQUEUE_MARKER_WITH_WAIT_LIST,
-          3);
+      Map.ofEntries(
+          Map.entry(Call.ENQUEUE_READ_BUFFER, 8),
+          Map.entry(Call.ENQUEUE_WRITE_BUFFER, 8),
+          Map.entry(Call.ENQUEUE_COPY_BUFFER, 8),
+          Map.entry(Call.ENQUEUE_FILL_BUFFER, 8),
+          Map.entry(Call.ENQUEUE_MAP_BUFFER, 8),
+          Map.entry(Call.ENQUEUE_ND_RANGE_KERNEL, 8),
+          Map.entry(Call.ENQUEUE_UNMAP_MEM_OBJECT, 5),
+          Map.entry(Call.ENQUEUE_MARKER, 1),
+          Map.entry(Call.ENQUEUE_MARKER_WITH_WAIT_LIST, 3),
+          Map.entry(Call.ENQUEUE_MAP_IMAGE, 10),
+          Map.entry(Call.ENQUEUE_READ_IMAGE, 10),
+          Map.entry(Call.ENQUEUE_WRITE_IMAGE, 10),
+          Map.entry(Call.ENQUEUE_READ_BUFFER_RECT, 13),
+          Map.entry(Call.ENQUEUE_WRITE_BUFFER_RECT, 13));
 
   private final Driver real;
   private final Map<Call, MemorySegment> stubs = new ConcurrentHashMap<>();
