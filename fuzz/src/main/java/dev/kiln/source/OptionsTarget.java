@@ -59,6 +59,11 @@ public final class OptionsTarget implements Target {
   private static long definesIn(Source source) {
     String text = source.define("Z").expand().text().replace("??/\n", "\\\n");
     return new Outline("expanded", text)
-        .directives.stream().filter(directive -> directive.name().equals("define")).count();
+        .directives.stream()
+            .filter(
+                directive ->
+                    directive.name().equals("define")
+                        && !directive.subject().equals("__INCLUDE_LEVEL__"))
+            .count();
   }
 }
