@@ -42,6 +42,27 @@ public final class BufferedImages {
     }
   }
 
+  /**
+   * Replaces the pixels of an image, or of a rectangle in one, with those of a picture its size.
+   */
+  public static void write(BufferedImage picture, Region<?> image) {
+    ImageFormat format = formatOfPlane(image);
+    if (picture.getWidth() != image.width() || picture.getHeight() != image.height()) {
+      throw new IllegalArgumentException(
+          "a picture of %d x %d does not fit %s"
+              .formatted(picture.getWidth(), picture.getHeight(), image));
+    }
+    RegionTransfers.transfer(image, from(picture, format), true);
+  }
+
+  private static ImageFormat formatOfPlane(Region<?> image) {
+    ImageFormat format = image.pixels;
+    if (format == null || image.depth() != 1) {
+      throw new IllegalArgumentException(image + " is not one plane of an image");
+    }
+    return format;
+  }
+
   /** The picture's pixels in a format, row after row, to write into an image or a buffer. */
   public static MemorySegment pixelsOf(BufferedImage picture, ImageFormat format) {
     MemorySegment pixels =
@@ -76,10 +97,7 @@ public final class BufferedImages {
 
   /** A picture of an image, or of a rectangle in one of its planes or layers. */
   public static BufferedImage toBufferedImage(Region<?> image) {
-    ImageFormat format = image.pixels;
-    if (format == null || image.depth() != 1) {
-      throw new IllegalArgumentException(image + " is not one plane of an image");
-    }
+    ImageFormat format = formatOfPlane(image);
     BufferedImage picture = newPicture(format, (int) image.width(), (int) image.height());
     RegionTransfers.transfer(image, into(picture, format), false);
     return picture;

@@ -5,6 +5,7 @@ import dev.kiln.source.BuildOptions;
 import dev.kiln.source.BuildOptions.Flag;
 import dev.kiln.source.BuildOptions.Language;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 
 /** Checks build options against a device, and spells them for its driver. */
@@ -60,7 +61,8 @@ final class DriverOptions {
     }
     if (DriverIdentity.isNvidia(device)) {
       // NVIDIA's compiler would stay silent for the rest of the process. Program.log drops them.
-      words.remove(Flag.NO_WARNINGS.argument());
+      // The stand-in keeps this build apart in the driver's own cache, whose hits have no log.
+      Collections.replaceAll(words, Flag.NO_WARNINGS.argument(), "-DKILN_QUIET");
     }
     if (device.supports(Call.GET_KERNEL_ARG_INFO)) {
       words.add(ARGUMENT_INFO);

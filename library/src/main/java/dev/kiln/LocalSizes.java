@@ -35,7 +35,7 @@ final class LocalSizes {
             !cpu && global.length > 1 && global[1] >= 4 ? Math.min(budget, 64) : budget);
     local[0] = divisor(global[0], wide);
     boolean poor = local[0] < Math.min(wide, cpu ? 32 : 128) && local[0] % 64 != 0;
-    if (poor && global[0] > wide && splittable.getAsBoolean()) {
+    if (poor && global[0] > wide && hasManyGroups(global, local[0]) && splittable.getAsBoolean()) {
       local[0] = Math.min(wide, cpu && global[0] < 16 * wide ? 32 : wide);
     }
     for (int i = 1; i < global.length; i++) {
@@ -45,6 +45,19 @@ final class LocalSizes {
     return local;
   }
 
+  /** Few groups, however poor, run in less time than a second launch takes. */
+  private boolean hasManyGroups(long[] global, long width) {
+    return items(global) / width > (cpu ? 4096 : 16L * device.computeUnits());
+  }
+
+  private static long items(long[] global) {
+    long items = 1;
+    for (long size : global) {
+      items *= size;
+    }
+    return items;
+  }
+
   /** The size for what is left of the first dimension, which is less than a full group. */
   long forRest(long rest) {
     return cpu ? 1 : rest;
@@ -52,11 +65,7 @@ final class LocalSizes {
 
   /** Full groups, unless that would leave compute units idle. */
   private long budget(long[] global) {
-    long items = 1;
-    for (long size : global) {
-      items *= size;
-    }
-    long perUnit = items / Math.max(1, device.computeUnits());
+    long perUnit = items(global) / Math.max(1, device.computeUnits());
     long wanted;
     if (cpu) {
       wanted = perUnit >= 2048 ? 512 : perUnit >= 128 ? 32 : 1;

@@ -60,6 +60,19 @@ class BufferedImagesTest {
   }
 
   @Test
+  void aPictureReplacesARectangleOfItsSize() {
+    Image<byte[]> image =
+        context.allocateImage(Type.UCHAR4, ImageFormat.RGBA8, ImageShape.of(3, 1));
+    var picture = new BufferedImage(2, 1, BufferedImage.TYPE_INT_ARGB);
+    picture.setRGB(1, 0, 0x04010203);
+    BufferedImages.write(picture, image.part(1, 0, 2, 1));
+    assertThat(image.toArray()).containsExactly(0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 4);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> BufferedImages.write(picture, image.part(0, 0, 1, 1)))
+        .withMessageContaining("2 x 1");
+  }
+
+  @Test
   void greysKeepTheirValuesAndTheirBits() {
     var grey = new BufferedImage(1, 1, BufferedImage.TYPE_BYTE_GRAY);
     grey.getRaster().setSample(0, 0, 0, 100);

@@ -6,7 +6,6 @@ import dev.kiln.Device;
 import dev.kiln.Image;
 import dev.kiln.ImageFormat;
 import dev.kiln.ImageShape;
-import dev.kiln.Kernel;
 import dev.kiln.Launch;
 import dev.kiln.Type;
 import dev.kiln.source.Source;
@@ -44,7 +43,8 @@ final class ImagesGroup {
         Run.note("images: " + device + " has none");
         continue;
       }
-      for (int[] size : new int[][] {{61, 47}, {1279, 719}, {3001, 1999}}) {
+      // The tiny size comes last, since it would be over before the JIT had compiled the loops.
+      for (int[] size : new int[][] {{3001, 1999}, {1279, 719}, {61, 47}}) {
         try (var context = Context.open(device);
             var cl = new Jocl(device)) {
           var group = new ImagesGroup(run, context, cl, size[0], size[1]);
@@ -89,19 +89,18 @@ final class ImagesGroup {
   private void asPictures(int[] pixels) throws Exception {
     BufferedImage picture = newPicture();
     picture.setRGB(0, 0, width, height, pixels, 0, width);
-    Kernel kernel = context.build(MIRROR).kernel("mirror");
-    Image<byte[]> out =
-        context.allocateImage(Type.UCHAR4, ImageFormat.RGBA8, ImageShape.of(width, height));
+    Image<byte[]> in = BufferedImages.copyOf(context, newPicture());
+    Image<byte[]> out = BufferedImages.copyOf(context, newPicture());
+    Launch launch = context.build(MIRROR).kernel("mirror").bind(in, out, width).over(width, height);
     JoclMirror peer = new JoclMirror(CL.CL_UNORM_INT8);
     BufferedImage[] results = {picture, picture};
     run.againstJocl(
         "BufferedImage, %dx%d".formatted(width, height),
         context.device(),
         () -> {
-          try (Image<byte[]> in = BufferedImages.copyOf(context, picture)) {
-            kernel.bind(in, out, width).over(width, height).run();
-            results[0] = BufferedImages.toBufferedImage(out);
-          }
+          BufferedImages.write(picture, in);
+          launch.run();
+          results[0] = BufferedImages.toBufferedImage(out);
         },
         () -> {
           results[1] = newPicture();

@@ -5,7 +5,9 @@ import dev.kiln.Device;
 import dev.kiln.Type;
 import dev.kiln.bench.ProcessPeer.Timing;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jocl.cl_mem;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.system.MemoryStack;
@@ -52,11 +54,16 @@ final class JobsGroup {
     try (var context = Context.open(device);
         var cl = new Jocl(device)) {
       double[] millis =
-          run.raceInBatches(job.withKiln(context), job.withJocl(cl), withLwjgl(job, cl));
+          run.raceInBatches(
+              job.withKiln(context),
+              job.withJocl(cl),
+              withLwjgl(job, cl),
+              job.inPinnedBuffers(context));
       job.check();
       run.report(job.toString(), device.name(), "JOCL", millis[0], millis[1], 1);
       run.report(job.toString(), device.name(), "LWJGL", millis[0], millis[2], 1);
       int repeats = Math.clamp((long) (run.secondsEach * 500 / millis[1]), 3, 20_000);
+      Map<String, Double> others = new LinkedHashMap<>();
       for (ProcessPeer peer : peers) {
         peer.time("JOB", length, repeats);
         Timing timing = peer.time("JOB", length, repeats);
@@ -67,6 +74,11 @@ final class JobsGroup {
         // Their input counts from 0 to 39, again and again.
         Run.check(timing.sample() == 3 * ((length - 1) % 40) + 1, job + " by " + peer.name);
         run.report(job.toString(), device.name(), peer.name, millis[0], timing.millis(), 1);
+        others.put(peer.name, timing.millis());
+      }
+      Double aparapi = others.get("Aparapi");
+      if (aparapi != null) {
+        run.report(job + ", pinned", device.name(), "Aparapi", millis[3], aparapi, 1);
       }
     }
   }

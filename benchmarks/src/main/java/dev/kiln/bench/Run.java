@@ -109,7 +109,9 @@ final class Run {
     for (int i = 0; i < tasks.length; i++) {
       int calls = 0;
       double least = Double.MAX_VALUE;
-      for (double spent = 0; calls < WARM_CALLS && spent < Math.max(least < 0.1 ? 400 : 0, 500 * secondsEach); calls++) {
+      for (double spent = 0;
+          calls < WARM_CALLS && spent < Math.max(least < 0.1 ? 400 : 0, 500 * secondsEach);
+          calls++) {
         double once = millis(tasks[i]);
         least = Math.min(least, once);
         spent += once;

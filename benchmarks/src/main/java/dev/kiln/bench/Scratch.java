@@ -13,7 +13,12 @@ import java.util.stream.Stream;
 final class Scratch implements AutoCloseable {
   /** The variables that move Kiln's cache, the drivers' and PyOpenCL's. */
   static final List<String> CACHES =
-      List.of("KILN_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH", "MESA_SHADER_CACHE_DIR", "XDG_CACHE_HOME");
+      List.of(
+          "KILN_CACHE_DIR",
+          "POCL_CACHE_DIR",
+          "CUDA_CACHE_PATH",
+          "MESA_SHADER_CACHE_DIR",
+          "XDG_CACHE_HOME");
 
   final Path folder;
 
@@ -36,7 +41,8 @@ final class Scratch implements AutoCloseable {
   Run.Task process(boolean cold, List<String> command) {
     return () -> {
       Path log = folder.resolve("log");
-      var builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+      var builder =
+          new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
       builder.environment().remove("LD_PRELOAD"); // That was for the peers inside this JVM.
       if (cold) {
         Path caches = Files.createTempDirectory(folder, "caches");

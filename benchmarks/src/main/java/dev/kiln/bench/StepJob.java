@@ -3,6 +3,7 @@ package dev.kiln.bench;
 import dev.kiln.Buffer;
 import dev.kiln.Context;
 import dev.kiln.Launch;
+import dev.kiln.PinnedBuffer;
 import dev.kiln.Type;
 import dev.kiln.source.Source;
 import java.lang.foreign.MemorySegment;
@@ -11,6 +12,7 @@ import java.util.SplittableRandom;
 import org.jocl.Pointer;
 import org.jocl.cl_kernel;
 import org.jocl.cl_mem;
+import org.jspecify.annotations.Nullable;
 
 /** The smallest whole job: an array goes up, a kernel makes 3x + 1, and an array comes down. */
 final class StepJob<A> {
@@ -21,6 +23,7 @@ final class StepJob<A> {
   private final A output;
   private final Type<A> type;
   private final int length;
+  private @Nullable MemorySegment pinnedOutput;
 
   /** Whole numbers below 40, for which every engine's result is exact. */
   StepJob(Type<A> type, int length) {
@@ -60,6 +63,20 @@ final class StepJob<A> {
     };
   }
 
+  /** The job on data that lives in pinned buffers, as Aparapi's lives in pinned arrays. */
+  Run.Task inPinnedBuffers(Context context) {
+    PinnedBuffer<A> in = context.allocatePinned(type, length);
+    PinnedBuffer<A> out = context.allocatePinned(type, length);
+    in.memory().copyFrom(type.memoryOf(input));
+    pinnedOutput = out.memory();
+    Launch launch = context.build(KERNELS).kernel(kernel()).bind(in, out, length).over(length);
+    return () -> {
+      in.upload();
+      launch.run();
+      out.download().await();
+    };
+  }
+
   Run.Task withJocl(Jocl cl) {
     long bytes = type.byteSize(length);
     cl_mem in = cl.buffer(bytes);
@@ -77,6 +94,7 @@ final class StepJob<A> {
   void check() {
     MemorySegment zeros = type.memoryOf(type.newArray(1));
     boolean written = type.memoryOf(output).asSlice(type.byteSize(length - 1)).mismatch(zeros) >= 0;
+    Run.check(pinnedOutput == null || pinnedOutput.mismatch(type.memoryOf(output)) < 0, "pinned");
     Run.check(written && Objects.deepEquals(output, peerOutput), this.toString());
   }
 

@@ -24,7 +24,8 @@ final class StructsGroup {
 
   static void run(Run run) throws Exception {
     for (Device device : run.devices()) {
-      for (int length : new int[] {1_003, 100_003, 2_000_003}) {
+      // The tiny size comes last, since it would be over before the JIT had compiled the loops.
+      for (int length : new int[] {2_000_003, 100_003, 1_003}) {
         var random = new SplittableRandom(length);
         Particle[] particles = new Particle[length];
         Arrays.setAll(

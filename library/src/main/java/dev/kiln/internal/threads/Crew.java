@@ -19,6 +19,9 @@ public final class Crew {
   private static final long SPIN_NANOS = CORES >= 8 ? 200_000 : 0;
   private static final long COPY_PIECE = 256 << 10;
 
+  /** Helpers that spin are worth smaller pieces than those that have to be woken. */
+  private static final long LEAST_PIECE = SPIN_NANOS > 0 ? 96 << 10 : COPY_PIECE;
+
   private static volatile @Nullable Job latest;
 
   private Crew() {}
@@ -46,17 +49,18 @@ public final class Crew {
   /** Copies all of {@code from} to the start of {@code to}. */
   public static void copy(MemorySegment from, MemorySegment to) {
     long bytes = from.byteSize();
-    if (bytes < 4 * COPY_PIECE) {
+    if (bytes < 4 * LEAST_PIECE) {
       MemorySegment.copy(from, 0, to, 0, bytes);
       return;
     }
     MemorySegment source = lend(from);
     MemorySegment target = lend(to);
+    long piece = bytes < 8 * COPY_PIECE ? LEAST_PIECE : COPY_PIECE;
     run(
-        Math.toIntExact(Math.ceilDiv(bytes, COPY_PIECE)),
+        Math.toIntExact(Math.ceilDiv(bytes, piece)),
         part -> {
-          long at = part * COPY_PIECE;
-          MemorySegment.copy(source, at, target, at, Math.min(COPY_PIECE, bytes - at));
+          long at = part * piece;
+          MemorySegment.copy(source, at, target, at, Math.min(piece, bytes - at));
         });
   }
 

@@ -19,7 +19,7 @@ import java.util.function.ToLongFunction;
 
 /** Stands between Kiln and a real driver, to count references and to fail chosen calls. */
 public final class FaultyDriver {
-  private static final int ARITY = 10;
+  private static final int ARITY = 14;
 
   /** For the calls that create something: its kind, and where the status goes. */
   private record Creation(String kind, int statusAt) {}
@@ -83,7 +83,7 @@ public final class FaultyDriver {
     return failAt >= 0 && calls > failAt;
   }
 
-  /** Answers a call in the real driver's place, from ten arguments, of which the last are junk. */
+  /** Answers a call in the real driver's place, from 14 arguments, of which the last are junk. */
   public void replace(Call call, ToLongFunction<long[]> answer) {
     replacements.put(call, answer);
   }
