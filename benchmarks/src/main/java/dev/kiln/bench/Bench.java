@@ -1,10 +1,13 @@
 package dev.kiln.bench;
 
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** The {@code bench} command. */
 public final class Bench {
@@ -46,19 +49,24 @@ public final class Bench {
 
   /** Runs the named groups, or all but Spark's. A missed target is reported, and is no error. */
   public static void main(String[] arguments) throws Exception {
+    if (arguments.length > 2 && arguments[0].equals("--report")) {
+      var report = new Report(List.of(arguments).subList(2, arguments.length));
+      report.writeChart(Path.of(arguments[1]));
+      System.out.writeBytes(report.tables().getBytes(StandardCharsets.UTF_8));
+      return;
+    }
     Map<String, Group> groups = groups();
-    List<Group> byDefault = List.copyOf(groups.values());
+    List<String> byDefault = List.copyOf(groups.keySet());
     groups.put("spark", Bench::runOnSpark);
-    List<Group> chosen = new ArrayList<>();
+    List<String> chosen = new ArrayList<>();
     boolean quick = false;
     boolean json = false;
     double seconds = 0;
     String device = "";
     for (Iterator<String> it = List.of(arguments).iterator(); it.hasNext(); ) {
       String argument = it.next();
-      Group group = groups.get(argument);
-      if (group != null) {
-        chosen.add(group);
+      if (groups.containsKey(argument)) {
+        chosen.add(argument);
       } else if (argument.equals("--quick")) {
         quick = true;
       } else if (argument.equals("--json")) {
@@ -70,12 +78,14 @@ public final class Bench {
       } else {
         System.err.println(
             "usage: bench [--quick] [--json] [--seconds S] [--device D] " + groups.keySet());
+        System.err.println("       bench --report CHART.svg RESULTS.json...");
         System.exit(2);
       }
     }
     var run = new Run(quick, seconds > 0 ? seconds : quick ? 0.4 : 1.5, json, device);
-    for (Group group : chosen.isEmpty() ? byDefault : chosen) {
-      group.run(run);
+    for (String name : chosen.isEmpty() ? byDefault : chosen) {
+      run.group = name;
+      Objects.requireNonNull(groups.get(name)).run(run);
     }
     run.rankMisses();
   }

@@ -5,12 +5,18 @@ import java.util.Locale;
 
 /** One row of results. The target is the least acceptable {@link #speed}. */
 record Comparison(
+    String group,
     @JsonProperty("case") String name,
     String device,
     String peer,
     double kilnMillis,
     double peerMillis,
     double target) {
+
+  /** The case, with the engine if that is not a device. */
+  String title() {
+    return device.equals("Java") ? name + ", in Java" : name;
+  }
 
   /** How many times as fast as the peer Kiln is. */
   double speed() {

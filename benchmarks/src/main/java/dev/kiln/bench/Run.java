@@ -32,6 +32,10 @@ final class Run {
 
   private final List<Comparison> rows = new ArrayList<>();
   private final boolean json;
+
+  /** The name of the group that is running. */
+  String group = "";
+
   private final String device;
 
   Run(boolean quick, double secondsEach, boolean json, String device) {
@@ -165,7 +169,7 @@ final class Run {
       double kilnMillis,
       double peerMillis,
       double target) {
-    var row = new Comparison(name, deviceName, peer, kilnMillis, peerMillis, target);
+    var row = new Comparison(group, name, deviceName, peer, kilnMillis, peerMillis, target);
     rows.add(row);
     System.out.println(json ? JSON.valueToTree(row).toString() : row.line());
   }
