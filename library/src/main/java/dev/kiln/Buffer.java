@@ -185,11 +185,13 @@ public final class Buffer<A> implements AutoCloseable {
   public Mapping map(Access access) {
     enter();
     try {
-      var mapping = new Mapping(this, access);
-      synchronized (scheduler()) {
+      Mapping mapping;
+      synchronized (scheduler()) { // In one step, or a command could slip in behind it.
+        mapping = new Mapping(this, access);
         allocation.mappings.add(mapping);
         context.workspace.mappings.add(mapping);
       }
+      mapping.await();
       return mapping;
     } finally {
       leave();

@@ -12,16 +12,16 @@ import org.jspecify.annotations.Nullable;
 
 /** A non-empty buffer's bytes, or a 2D image's, as the driver has mapped them for the host. */
 final class MappedRegion {
-  final MemorySegment memory;
-
   /** For an image, the bytes from one row to the next. */
   final long rowPitch;
 
+  private final MemorySegment memory;
   private final Allocation allocation;
   private final Queue queue;
   private final boolean writes;
+  private final long number;
 
-  /** Maps the buffer, and waits for that. Call without the scheduler's lock. */
+  /** Queues the mapping. Pair with {@link #unmap}. */
   MappedRegion(Buffer<?> buffer, Access access) {
     this(buffer, null, access);
   }
@@ -35,7 +35,6 @@ final class MappedRegion {
     writes = access != Access.READ;
     Scheduler scheduler = buffer.context.workspace.scheduler;
     long bytes = buffer.byteSize();
-    long number;
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment pitch = arena.allocate(JAVA_LONG);
       long[] part =
@@ -65,7 +64,17 @@ final class MappedRegion {
                 queue, event, Span.Kind.DOWNLOAD, "map", access == Access.WRITE ? 0 : bytes);
       }
     }
+  }
+
+  /** Where the bytes will be. Nothing may touch them before {@link #await}. */
+  MemorySegment pending() {
+    return memory;
+  }
+
+  /** The bytes, once they may be used. Call without the scheduler's lock. */
+  MemorySegment await() {
     queue.await(number);
+    return memory;
   }
 
   private long enqueueMap(Call call, Access access, long[] part, int waits, long event) {

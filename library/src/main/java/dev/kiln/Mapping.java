@@ -18,8 +18,14 @@ public final class Mapping implements AutoCloseable {
     this.buffer = buffer;
     region = buffer.byteSize() == 0 ? null : new MappedRegion(buffer, access);
     MemorySegment scoped =
-        (region == null ? MemorySegment.NULL : region.memory).reinterpret(arena, null);
+        (region == null ? MemorySegment.NULL : region.pending()).reinterpret(arena, null);
     memory = access == Access.READ ? scoped.asReadOnly() : scoped;
+  }
+
+  void await() {
+    if (region != null) {
+      region.await();
+    }
   }
 
   /** The bytes, for any thread. Using them after {@link #close} throws. */

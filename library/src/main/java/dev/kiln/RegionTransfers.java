@@ -92,9 +92,10 @@ final class RegionTransfers {
           region instanceof Image<?> image
               ? new MappedRegion(image, upload ? Access.WRITE : Access.READ)
               : new MappedRegion(span(region), Access.READ);
+      MemorySegment span = mapped.await();
       try {
         long pitch = region.pixels == null ? RegionCopies.rowPitch(region) : mapped.rowPitch;
-        moveRows(region, mapped.memory, pitch, host);
+        moveRows(region, span, pitch, host);
       } finally {
         mapped.unmap();
       }

@@ -1,6 +1,7 @@
 package dev.kiln;
 
 import dev.kiln.internal.cl.Call;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
 import java.util.function.LongFunction;
 
@@ -94,8 +95,9 @@ final class Transfers {
 
   private static void throughMapping(Buffer<?> buffer, Payload host, boolean upload) {
     var region = new MappedRegion(buffer, upload ? Access.WRITE : Access.READ);
+    MemorySegment mapped = region.await();
     try {
-      host.move(0, region.memory);
+      host.move(0, mapped);
     } finally {
       region.unmap();
     }

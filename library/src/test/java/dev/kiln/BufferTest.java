@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kiln.internal.cl.Call;
@@ -25,6 +26,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class BufferTest {
@@ -260,6 +263,44 @@ class BufferTest {
       first.close();
       assertThat(context.allocate(Type.CHAR, 500_000).length()).isEqualTo(500_000);
       assertThat(kept.toArray()).isEqualTo(noise(110_000, 3));
+    }
+  }
+
+  @Test
+  void noCommandSlipsInWhileAMappingIsAwaited() {
+    FaultyDevice watched = FaultyDevice.around(Drivers.device());
+    try (var context = Context.open(watched.device())) {
+      Buffer<int[]> buffer = context.copyOf(new int[] {1});
+      var refusal = new AtomicReference<Throwable>();
+      watched.driver().beforeEachWait(() -> refusal.set(catchThrowable(() -> buffer.fill(2))));
+      try (Mapping mapping = buffer.map(Access.READ)) {
+        watched.driver().beforeEachWait(() -> {});
+        assertThat(refusal.get()).hasMessageContaining("is mapped");
+        assertThat(mapping.memory().get(JAVA_BYTE, 0)).isEqualTo((byte) 1);
+      }
+    }
+  }
+
+  @OnEachVariant
+  void threadsOnSeparateSlicesDoNotDisturbEachOther(Device device) {
+    int part = 1 << 17;
+    try (var context = Context.open(device)) {
+      Buffer<byte[]> whole = context.allocate(Type.CHAR, 4L * part);
+      Kernel mark =
+          context.build(Source.of("kernel void mark(global char* x) { *x = 7; }")).kernel("mark");
+      IntStream.range(0, 4)
+          .parallel()
+          .forEach(
+              index -> {
+                Buffer<byte[]> own = whole.slice((long) index * part, part);
+                for (int round = 0; round < 50; round++) {
+                  byte[] bytes = noise(part, 4 * round + index);
+                  own.write(bytes);
+                  mark.bind(own).over(1).run();
+                  bytes[0] = 7;
+                  assertThat(Arrays.mismatch(own.toArray(), bytes)).isEqualTo(-1);
+                }
+              });
     }
   }
 

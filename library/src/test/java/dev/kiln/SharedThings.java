@@ -50,12 +50,13 @@ final class SharedThings implements AutoCloseable {
     addPipeline();
     if (device.capabilities().images().isPresent()) {
       Image<int[]> image =
-          keep("image", context.allocateImage(Type.INT.vector(4), ImageShape.of(16, 16)));
+          keep("image", context.allocateImage(Type.INT.vector(4), ImageShape.of(128, 64)));
       add(
           "image",
           "context image",
           () -> {
-            image.write(ones(SMALL));
+            image.write(ones(4 * 128 * 64));
+            checkOnes(image.part(1, 1, 4, 4).toArray());
             checkOnes(image.toArray());
           });
     }
