@@ -78,12 +78,8 @@ final class Shape {
     }
     int unrolled = Math.max(1, UNROLLED / plan.weight());
     int held = Math.max(WORD, plan.sorts() ? widest : Math.max(widest, plan.kind().bytes()));
-    long items =
-        Math.min(
-            unrolled,
-            (long) tuning.get(name + (alone || size == Size.FEW ? ".few.items" : ".items"))
-                * WORD
-                / held);
+    String sized = alone || size == Size.FEW ? name + ".few" : name;
+    long items = Math.min(unrolled, (long) tuning.get(sized + ".items") * WORD / held);
     long room = tuning.localMemory - (long) RESERVE * (ptx ? TEAM : group);
     if (name.equals("filter")) {
       items = Math.min(items, room / group / plan.kind().bytes());
@@ -100,7 +96,7 @@ final class Shape {
     chunk =
         Math.max(1, tuning.get("chunk") / Math.ceilDiv(plan.weight(), 16) / SERIAL_TILE)
             * SERIAL_TILE;
-    wanted = (long) tuning.device.computeUnits() * Math.max(1, tuning.get(name + ".waves"));
+    wanted = (long) tuning.device.computeUnits() * Math.max(1, tuning.get(sized + ".waves"));
     longestRun = serial ? 1 << 30 : Math.clamp((long) tuning.get("run") * tile(), tile(), 1 << 30);
   }
 
