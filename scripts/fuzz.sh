@@ -37,11 +37,12 @@ mkdir -p "$built/findings"
 status=0
 for target; do
   log=$built/findings/$target.log
-  # A device rule is a regular expression on purpose.
+  # A device rule is a regular expression on purpose. Instrumented code needs many seconds to reach
+  # the limits of a source.
   if run_java com.code_intelligence.jazzer.Jazzer --target_class=dev.kiln.fuzz.Fuzzer "--target_args=$target" \
     '--instrumentation_includes=dev.kiln.**:com.twelvemonkeys.**' "--reproducer_path=$scratch" \
     --disabled_hooks=com.code_intelligence.jazzer.sanitizers.RegexInjection \
-    "-max_total_time=$each" -timeout=20 -max_len=8192 -rss_limit_mb=4096 -print_final_stats=1 \
+    "-max_total_time=$each" -timeout=60 -max_len=8192 -rss_limit_mb=4096 -print_final_stats=1 \
     "-artifact_prefix=$built/findings/$target-" "$built/corpus/$target" >"$log" 2>&1; then
     echo "$target: $(LC_ALL=C sed -n 's/^stat::number_of_executed_units: *//p' "$log") inputs, no finding"
   else

@@ -15,6 +15,10 @@ class FindingsTest {
     return Stream.of(
         new String[] {"options", "=a\\\0"},
         new String[] {"options", "=a??/ "},
+        new String[] {"includes", "#if A >= 06f\n#include __FILE__\n#endif\n#include __FILE__"},
+        new String[] {
+          "includes", "#line 99999999999\n#line 1 \"C:\\dir\"\n#if 0x\n#include <a>\n#endif"
+        },
         new String[] {"tunings", "FAIL 0 x"},
         new String[] {"tunings", "OK -1 "},
         new String[] {"tunings", "STARTED"},

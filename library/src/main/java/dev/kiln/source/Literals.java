@@ -1,5 +1,7 @@
 package dev.kiln.source;
 
+import java.util.OptionalLong;
+
 /** Java values as OpenCL C constants that mean exactly the same. */
 final class Literals {
   private Literals() {}
@@ -48,11 +50,28 @@ final class Literals {
   /** The content of a string literal that names a file or a macro. */
   static String unquote(String literal) {
     String content = literal.substring(1, literal.length() - 1);
-    try {
-      return content.translateEscapes();
-    } catch (IllegalArgumentException notAnEscapeInJava) {
-      return content;
+    for (int i = content.indexOf('\\'); i >= 0; i = content.indexOf('\\', i + 2)) {
+      if (i + 1 == content.length() || "btnfrs'\"\\01234567".indexOf(content.charAt(i + 1)) < 0) {
+        return content; // It is no escape in Java.
+      }
     }
+    return content.translateEscapes();
+  }
+
+  /**
+   * The value of some digits, or empty if they make none in 64 bits. The JDK's parsers would throw,
+   * and deep among includes a stack trace costs more than all else that a directive does.
+   */
+  static OptionalLong unsigned(String text, int from, int to, int radix) {
+    long value = 0;
+    for (int i = from; i < to; i++) {
+      int digit = text.charAt(i) < 0x80 ? Character.digit(text.charAt(i), radix) : -1;
+      if (digit < 0 || Long.compareUnsigned(value, Long.divideUnsigned(-1L - digit, radix)) > 0) {
+        return OptionalLong.empty();
+      }
+      value = value * radix + digit;
+    }
+    return from < to ? OptionalLong.of(value) : OptionalLong.empty();
   }
 
   private static String signed(double value, String size) {

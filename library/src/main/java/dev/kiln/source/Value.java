@@ -1,6 +1,7 @@
 package dev.kiln.source;
 
 import java.util.Locale;
+import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,12 +41,11 @@ record Value(long number, boolean unsigned, @Nullable String formula) {
     }
     int radix =
         text.startsWith("0x") ? 16 : text.startsWith("0b") ? 2 : text.startsWith("0") ? 8 : 10;
-    try {
-      long number = Long.parseUnsignedLong(text, radix == 16 || radix == 2 ? 2 : 0, end, radix);
-      return new Value(number, number < 0 || text.indexOf('u') >= 0, null);
-    } catch (NumberFormatException | IndexOutOfBoundsException e) {
+    OptionalLong number = Literals.unsigned(text, radix == 16 || radix == 2 ? 2 : 0, end, radix);
+    if (number.isEmpty()) {
       throw new Undecidable("'" + token.text() + "' is not an integer");
     }
+    return new Value(number.getAsLong(), number.getAsLong() < 0 || text.indexOf('u') >= 0, null);
   }
 
   /** The value as an operand for the driver. */

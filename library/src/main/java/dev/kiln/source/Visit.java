@@ -149,12 +149,16 @@ final class Visit {
     try {
       for (var scope = new Case(state, site(directive), taken); scope.next(); ) {
         List<Token> tokens = MacroExpansion.expand(operand, scope);
-        int line = Integer.parseInt(tokens.isEmpty() ? "" : tokens.getFirst().text());
+        String digits = tokens.isEmpty() ? "" : tokens.getFirst().text();
+        long line = Literals.unsigned(digits, 0, digits.length(), 10).orElse(-1);
+        if (line < 0 || line > Integer.MAX_VALUE) {
+          throw new Undecidable("this is no line number");
+        }
         boolean named = tokens.size() > 1 && tokens.get(1).isQuoted('"');
         String name = named ? Literals.unquote(tokens.get(1).text()) : scope.numbering().name();
-        updated.add(new Numbering(scope.condition(), name, line - directive.nextLine()));
+        updated.add(new Numbering(scope.condition(), name, (int) line - directive.nextLine()));
       }
-    } catch (Undecidable | NumberFormatException e) {
+    } catch (Undecidable e) {
       return; // the driver will say what is wrong with it
     }
     numberings = updated;
