@@ -33,7 +33,7 @@ final class LocalSizes {
         Math.min(
             itemLimit(0),
             !cpu && global.length > 1 && global[1] >= 4 ? Math.min(budget, 64) : budget);
-    local[0] = divisor(global[0], wide);
+    local[0] = cpu && global.length > 1 ? rowPart(global[0], wide) : divisor(global[0], wide);
     boolean poor = local[0] < Math.min(wide, cpu ? 32 : 128) && local[0] % 64 != 0;
     if (poor && global[0] > wide && hasManyGroups(global, local[0]) && splittable.getAsBoolean()) {
       local[0] = Math.min(wide, cpu && global[0] < 16 * wide ? 32 : wide);
@@ -78,6 +78,15 @@ final class LocalSizes {
   private long itemLimit(int dimension) {
     List<Long> limits = device.maxWorkItemSizes();
     return dimension < limits.size() ? limits.get(dimension) : 1;
+  }
+
+  /** A CPU runs long rows fastest. Only multiples of 32 are tried, to keep the sizes few. */
+  private long rowPart(long width, long most) {
+    long part = most / 32 * 32;
+    while (part > 0 && width % part != 0) {
+      part -= 32;
+    }
+    return part > 0 ? part : divisor(width, most);
   }
 
   /** The largest divisor up to {@code most}, preferring one that leaves no hardware lane idle. */
