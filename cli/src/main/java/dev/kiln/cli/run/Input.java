@@ -1,13 +1,16 @@
 package dev.kiln.cli.run;
 
+import dev.kiln.Access;
 import dev.kiln.Buffer;
 import dev.kiln.Context;
 import dev.kiln.Image;
 import dev.kiln.ImageFormat;
 import dev.kiln.ImageShape;
+import dev.kiln.Mapping;
 import dev.kiln.Type;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the user gave for a parameter. It holds nothing of a device, so it can be used again. */
@@ -70,6 +73,17 @@ sealed interface Input {
         ((Buffer<?>) created).read(elements.memory());
       }
       return elements;
+    }
+
+    /** Shows the same to a reader that keeps nothing, which saves a buffer's copy. */
+    void lend(Object created, Consumer<Elements> reader) {
+      if (created instanceof Buffer<?> buffer) {
+        try (Mapping mapping = buffer.map(Access.READ)) {
+          reader.accept(new Elements(type, shape, mapping.memory()));
+        }
+      } else {
+        reader.accept(read(created));
+      }
     }
   }
 

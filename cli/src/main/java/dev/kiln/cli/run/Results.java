@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -59,7 +60,9 @@ public final class Results {
   /** Writes the files, from values that {@link Arguments#create} returned. */
   public void save(@Nullable Object[] values) {
     for (SavedFile file : saved) {
-      file.write(arguments.read(file.position, values));
+      arguments
+          .memory(file.position)
+          .lend(Objects.requireNonNull(values[file.position]), file::write);
     }
   }
 
