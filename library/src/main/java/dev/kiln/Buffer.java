@@ -251,6 +251,9 @@ public final class Buffer<A> implements AutoCloseable {
   /** Ends all use of a whole buffer by the host. */
   void invalidate() {
     synchronized (scheduler()) {
+      if (allocation.visitors > 0) {
+        context.workspace.refuseObserver();
+      }
       closed = true;
       context.workspace.awaitLeaving(() -> allocation.visitors == 0);
       List.copyOf(allocation.mappings).forEach(Mapping::close);

@@ -51,7 +51,8 @@ public final class Context implements AutoCloseable {
 
   /**
    * Opens a context that times each build and command. The observer gets the spans one at a time,
-   * on whichever thread next waits for the device, and all of them by the end of {@link #close}.
+   * on whichever thread next waits for the device, and all of them by the end of {@link #close}. It
+   * may not close the context.
    */
   public static Context open(List<Device> devices, Consumer<Span> observer) {
     return create(List.copyOf(devices), new Profiler(Objects.requireNonNull(observer)));

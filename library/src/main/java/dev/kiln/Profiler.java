@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the commands of an observed context into {@link Span}s. Guarded by the scheduler. */
 final class Profiler {
@@ -37,6 +38,8 @@ final class Profiler {
   private final Consumer<Span> observer;
   private final Map<Queue, Track> tracks = new LinkedHashMap<>();
 
+  private volatile @Nullable Thread observing;
+
   Profiler(Consumer<Span> observer) {
     this.observer = observer;
   }
@@ -54,7 +57,20 @@ final class Profiler {
   /** Reports work that the host timed itself. Call without the lock. */
   void report(Span span) {
     synchronized (observer) {
-      observer.accept(span);
+      Thread outer = observing;
+      observing = Thread.currentThread();
+      try {
+        observer.accept(span);
+      } finally {
+        observing = outer;
+      }
+    }
+  }
+
+  /** The observer runs in the middle of some call, for which closing would wait forever. */
+  void refuseObserver() {
+    if (Thread.currentThread().equals(observing)) {
+      throw new IllegalStateException("an observer of spans cannot close what is in use");
     }
   }
 

@@ -68,6 +68,12 @@ final class Workspace {
     }
   }
 
+  void refuseObserver() {
+    if (scheduler.profiler != null) {
+      scheduler.profiler.refuseObserver();
+    }
+  }
+
   /** Gives up the lock until the condition holds, which some {@link #leave} brings about. */
   void awaitLeaving(BooleanSupplier condition) {
     boolean interrupted = false;
@@ -102,6 +108,9 @@ final class Workspace {
     List<Owned> resources;
     List<RuntimeException> failures = new ArrayList<>();
     synchronized (scheduler) {
+      if (!scheduler.isClosed()) {
+        refuseObserver();
+      }
       if (!scheduler.close()) {
         return;
       }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 
+import dev.kiln.Buffer;
 import dev.kiln.Context;
 import dev.kiln.Drivers;
 import dev.kiln.Span;
@@ -17,7 +18,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import jdk.jfr.Recording;
 import jdk.jfr.consumer.RecordedEvent;
@@ -117,5 +121,22 @@ class TimelineTest {
         .filteredOn(event -> event.hasField("kernel"))
         .extracting(event -> event.getString("kernel"))
         .containsExactly("affine");
+  }
+
+  @Test
+  void anObserverThatClosesWhatIsInUseIsRefused() {
+    var toClose = new AtomicReference<Runnable>();
+    Consumer<Span> observer =
+        _ -> Optional.ofNullable(toClose.getAndSet(null)).ifPresent(Runnable::run);
+    try (var context = Context.open(List.of(Drivers.device()), observer)) {
+      Buffer<int[]> buffer = context.copyOf(new int[] {7});
+      for (Runnable close : List.<Runnable>of(buffer::close, context::close)) {
+        toClose.set(close);
+        assertThatIllegalStateException()
+            .isThrownBy(buffer::toArray)
+            .withMessageContaining("observer");
+      }
+      assertThat(buffer.toArray()).containsExactly(7);
+    }
   }
 }
