@@ -123,7 +123,9 @@ final class ArraysGroup {
                 ways.get(way).accept(sorted.get(way));
               }
             });
-    report("sort, " + type, Arrays.stream(run.race(tasks)).map(all -> all / inputs).toArray());
+    report(
+        "sort, " + type,
+        Arrays.stream(run.raceInBatches(tasks)).map(all -> all / inputs).toArray());
     Run.check(Objects.deepEquals(sorted.get(0), sorted.get(1)), "sort");
   }
 

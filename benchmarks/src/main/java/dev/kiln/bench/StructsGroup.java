@@ -20,6 +20,9 @@ final class StructsGroup {
   private static final Type<Particle[]> TYPE = Type.struct(Particle.class);
   private static final int BYTES = 20;
 
+  /** Calls that are timed as one. Single turns can leave every collection to the same side. */
+  private static final int TOGETHER = 6;
+
   private StructsGroup() {}
 
   static void run(Run run) throws Exception {
@@ -35,11 +38,12 @@ final class StructsGroup {
         Particle[] theirs = new Particle[length];
         try (var context = Context.open(device);
             var cl = new Jocl(device)) {
-          run.againstJocl(
-              "records as structs, " + length,
-              device,
-              withKiln(context, particles, ours),
-              withJocl(cl, particles, theirs));
+          double[] millis =
+              run.raceInBatches(
+                  Run.repeated(TOGETHER, withKiln(context, particles, ours)),
+                  Run.repeated(TOGETHER, withJocl(cl, particles, theirs)));
+          String name = "records as structs, " + length;
+          run.report(name, device.name(), "JOCL", millis[0] / TOGETHER, millis[1] / TOGETHER, 1);
         }
         Run.check(
             ours[0].age() == particles[0].age() + 1 && Arrays.equals(ours, theirs), "structs");

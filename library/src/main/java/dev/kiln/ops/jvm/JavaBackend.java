@@ -219,10 +219,22 @@ public final class JavaBackend implements Backend {
 
   @Override
   public void sort(Plan plan, Job job) {
-    if (CountingSort.suits(plan, job)) {
-      CountingSort.sort(plan, job);
-    } else {
-      RadixSort.sort(plan, job);
+    boolean asTheJdk =
+        job.inputs().size() == 1
+            && plan.algorithm() == Plan.Algorithm.SORT
+            && !plan.kind().isUnsigned();
+    // The JDK is as fast where there is too little to share among threads.
+    switch (asTheJdk ? ((Data.Host) job.inputs().getFirst()).array() : null) {
+      case int[] keys when keys.length < SortBlock.FEW -> Arrays.sort(keys);
+      case long[] keys when keys.length < SortBlock.FEW -> Arrays.sort(keys);
+      case byte[] keys when keys.length < 2 * SHARE -> Arrays.sort(keys);
+      case null, default -> {
+        if (CountingSort.suits(plan, job)) {
+          CountingSort.sort(plan, job);
+        } else {
+          RadixSort.sort(plan, job);
+        }
+      }
     }
   }
 }

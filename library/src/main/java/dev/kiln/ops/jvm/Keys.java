@@ -54,10 +54,14 @@ abstract sealed class Keys {
     private int[] keys;
     private int[] spare;
 
+    /** Narrow keys in their own width, so that they enter and leave by bulk copies. */
+    private final Data.Host narrow;
+
     Ints(Kind kind, KeyOrder order, int capacity) {
       super(kind, order);
       keys = new int[capacity];
       spare = new int[capacity];
+      narrow = Data.allocate(kind, kind.bytes() < Integer.BYTES ? capacity : 0);
     }
 
     @Override
@@ -68,9 +72,15 @@ abstract sealed class Keys {
       if (kind.bytes() == Integer.BYTES) {
         MemorySegment.copy(memory, ValueLayout.JAVA_INT_UNALIGNED, 0, k, 0, count);
       } else {
-        Kind bits = kind.unsigned();
-        for (int i = 0; i < count; i++) {
-          k[i] = (int) bits.get(memory, i);
+        narrow.memory().copyFrom(memory);
+        if (narrow.array() instanceof short[] shorts) {
+          for (int i = 0; i < count; i++) {
+            k[i] = shorts[i] & 0xFFFF;
+          }
+        } else if (narrow.array() instanceof byte[] bytes) {
+          for (int i = 0; i < count; i++) {
+            k[i] = bytes[i] & 0xFF;
+          }
         }
       }
       int magnitude = (int) order.magnitude();
@@ -93,6 +103,15 @@ abstract sealed class Keys {
         int key = ((k[i] ^ reverse) + turn) ^ sign;
         k[i] = key ^ ((key >> 31) & magnitude);
       }
+      if (narrow.array() instanceof short[] shorts) {
+        for (int i = 0, count = size; i < count; i++) {
+          shorts[i] = (short) k[i];
+        }
+      } else if (narrow.array() instanceof byte[] bytes) {
+        for (int i = 0, count = size; i < count; i++) {
+          bytes[i] = (byte) k[i];
+        }
+      }
     }
 
     @Override
@@ -103,9 +122,8 @@ abstract sealed class Keys {
             keys, from, memory, ValueLayout.JAVA_INT_UNALIGNED, to * Integer.BYTES, count);
         return;
       }
-      for (int i = 0; i < count; i++) {
-        kind.set(memory, to + i, keys[from + i]);
-      }
+      long bytes = kind.bytes();
+      MemorySegment.copy(narrow.memory(), from * bytes, memory, to * bytes, count * bytes);
     }
 
     @Override

@@ -66,9 +66,6 @@ final class RadixSort {
 
   static void sort(Plan plan, Job job) {
     long length = job.length();
-    if (length < SortBlock.FEW && sortsDirectly(plan, job)) {
-      return;
-    }
     boolean shared = Chunks.CORES > 2 && length >= 4 * BLOCK;
     int capacity = (int) (shared ? Math.clamp(length / 64, BLOCK, LEAF) : Math.min(length, LEAF));
     WeakReference<Room> last = LAST.getAndSet(null);
@@ -78,21 +75,6 @@ final class RadixSort {
     }
     new RadixSort(job, room).sortAll(length, room.copies);
     LAST.set(new WeakReference<>(room));
-  }
-
-  private static boolean sortsDirectly(Plan plan, Job job) {
-    Object array = ((Data.Host) job.inputs().getFirst()).array();
-    if (job.inputs().size() > 1
-        || plan.algorithm() != Plan.Algorithm.SORT
-        || plan.kind().isUnsigned()) {
-      return false;
-    }
-    if (array instanceof int[] keys) {
-      Arrays.sort(keys);
-    } else if (array instanceof long[] keys) {
-      Arrays.sort(keys);
-    }
-    return array instanceof int[] || array instanceof long[];
   }
 
   /**
