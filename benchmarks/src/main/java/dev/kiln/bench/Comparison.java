@@ -13,9 +13,9 @@ record Comparison(
     double peerMillis,
     double target) {
 
-  /** The case, with the engine if that is not a device. */
+  /** The case, marked if it was set to run in Java. In a selection, the engine is the result. */
   String title() {
-    return device.equals("Java") ? name + ", in Java" : name;
+    return device.equals("Java") && !group.equals("select") ? name + ", in Java" : name;
   }
 
   /** How many times as fast as the peer Kiln is. */

@@ -200,7 +200,7 @@ final class FramesGroup {
           plainMillis,
           target);
       run.report(
-          "the same, whole process, " + count + " frames",
+          count + " frames from a raw file, whole process",
           device.name(),
           "plain JOCL",
           wholeMillis / count,

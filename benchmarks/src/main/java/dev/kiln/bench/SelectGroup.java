@@ -18,9 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** What selecting costs, and how near its choices come to the best for jobs that it never saw. */
 final class SelectGroup {
@@ -48,16 +46,11 @@ final class SelectGroup {
   }
 
   static void run(Run run) throws Exception {
-    Path scratch = Files.createTempDirectory("kiln-select");
-    try {
-      startUp(run, scratch);
-      for (Job job : jobs()) {
-        choose(run, job);
-      }
-    } finally {
-      try (Stream<Path> files = Files.walk(scratch)) {
-        files.sorted(Comparator.reverseOrder()).forEach(file -> file.toFile().delete());
-      }
+    try (var scratch = new Scratch()) {
+      startUp(run, scratch.folder);
+    }
+    for (Job job : jobs()) {
+      choose(run, job);
     }
   }
 
@@ -87,15 +80,10 @@ final class SelectGroup {
 
   private static double[] child(Path scratch, String probe) throws IOException {
     var builder =
-        new ProcessBuilder(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "--enable-native-access=ALL-UNNAMED",
-                "-cp",
-                System.getProperty("java.class.path"),
-                FreshProcess.class.getName())
+        new ProcessBuilder(Run.java(FreshProcess.class))
             .redirectError(ProcessBuilder.Redirect.INHERIT);
     builder.environment().put("KILN_PROBE", probe);
-    for (String cache : List.of("KILN_CACHE_DIR", "POCL_CACHE_DIR", "CUDA_CACHE_PATH")) {
+    for (String cache : Scratch.CACHES) {
       builder.environment().put(cache, scratch.resolve(cache).toString());
     }
     try (var output = builder.start().inputReader()) {
@@ -149,13 +137,7 @@ final class SelectGroup {
   private static void report(
       Run run, String name, Engine chosen, List<Engine> engines, double[] millis) {
     double least = Arrays.stream(millis).min().orElseThrow();
-    Engine best = engines.get(Arrays.stream(millis).boxed().toList().indexOf(least));
     run.report(
-        name,
-        chosen.name(),
-        "best: " + best.name(),
-        millis[engines.indexOf(chosen)],
-        least,
-        1 / 1.15);
+        name, chosen.name(), "the best engine", millis[engines.indexOf(chosen)], least, 1 / 1.15);
   }
 }

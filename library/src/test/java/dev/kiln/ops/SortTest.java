@@ -61,7 +61,7 @@ class SortTest {
   @Test
   void narrowKeysAloneAreCountedInJava() {
     for (Type<?> type : List.of(CHAR, Type.UCHAR, SHORT, Type.USHORT)) {
-      int n = type.byteSize() == 1 ? 40_009 : 140_009;
+      int n = type.byteSize() == 1 ? 40_009 : 600_011;
       Values keys = Values.random(type, n);
       long[] sorted = Arrays.stream(keys.at()).sorted().toArray();
       Sort sort = Ops.sort(type).on(Engine.JAVA);

@@ -25,7 +25,7 @@ final class CountingSort {
   static boolean suits(Plan plan, Job job) {
     return job.inputs().size() == 1
         && plan.kind().bytes() <= Short.BYTES
-        && job.length() >= Math.max(2048, 2L << plan.kind().bits());
+        && job.length() >= 8L << plan.kind().bits();
   }
 
   static void sort(Plan plan, Job job) {

@@ -228,6 +228,8 @@ public final class JavaBackend implements Backend {
       case int[] keys when keys.length < SortBlock.FEW -> Arrays.sort(keys);
       case long[] keys when keys.length < SortBlock.FEW -> Arrays.sort(keys);
       case byte[] keys when keys.length < 2 * SHARE -> Arrays.sort(keys);
+      case short[] keys when keys.length > RadixSort.LEAF && keys.length < 2 * SHARE ->
+          Arrays.sort(keys);
       case null, default -> {
         if (CountingSort.suits(plan, job)) {
           CountingSort.sort(plan, job);

@@ -30,7 +30,7 @@ final class RadixSort {
   private static final int BUCKETS = 1 << DIGIT;
 
   /** The most elements that are sorted without a split. */
-  private static final int LEAF = 1 << 17;
+  static final int LEAF = 1 << 17;
 
   /** The elements that a split handles at a time; also the least that are worth sharing out. */
   private static final int BLOCK = 1 << 14;
