@@ -91,7 +91,8 @@ class ProbePackagingTest {
   @Test
   void theChildInheritsNoJvmOptions() throws IOException {
     Path logs = TestDriver.scratch();
-    Machine.with(fine).env("JAVA_TOOL_OPTIONS", "-Xlog:gc:file=" + logs + "/%p.log").run("list");
+    String logEachJvm = "'-Xlog:gc:file=" + logs + "/%p.log'";
+    Machine.with(fine).env("JAVA_TOOL_OPTIONS", logEachJvm).run("list");
 
     assertThat(logs.toFile().list()).hasSize(1);
   }
