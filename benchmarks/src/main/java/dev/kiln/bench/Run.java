@@ -91,7 +91,7 @@ final class Run {
    * machine's load falls on all of them, and the first quarter of the time is warm-up.
    */
   double[] race(Task... tasks) throws Exception {
-    long budget = (long) (1e9 * secondsEach) * tasks.length;
+    long budget = (long) (1e9 * secondsEach * tasks.length);
     rounds(tasks, budget / 4, 2);
     List<double[]> rounds = rounds(tasks, 3 * budget / 4, quick ? 3 : 7);
     double[] medians = new double[tasks.length];
