@@ -5,6 +5,7 @@ import dev.kiln.internal.cl.Cl;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +17,14 @@ final class Allocation {
   final long handle;
   final long capacity;
 
-  /** Where the memory is for host and device alike, if it is shared virtual memory; else 0. */
-  long svmAddress;
+  /** What holds the bytes, unless the driver does. It is set before any use. */
+  @Nullable SvmStorage storage;
+
+  /** Whether it is an {@link SvmBuffer}'s, into which kernels may follow pointers. */
+  boolean pointedInto;
+
+  /** The last owner's commands, once it is in the pool. */
+  Completion lastUse = Completion.DONE;
 
   /** Whether another binding holds it too: then it is never pooled, and keeps to one queue. */
   boolean shared;
@@ -54,7 +61,20 @@ final class Allocation {
 
   void release(Device device) {
     subBuffers.release(device);
-    device.release(Call.RELEASE_MEM_OBJECT, handle);
+    if (storage != null) {
+      storage.release(this);
+    } else {
+      device.release(Call.RELEASE_MEM_OBJECT, handle);
+    }
+  }
+
+  long storageAddress() {
+    return Objects.requireNonNull(storage).address;
+  }
+
+  /** Whether the host may touch its storage. Another binding's commands could not be awaited. */
+  boolean isDirect() {
+    return storage != null && storage.fineGrained && !shared;
   }
 
   void record(Queue queue, long number, boolean writes) {

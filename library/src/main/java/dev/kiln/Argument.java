@@ -33,7 +33,7 @@ final class Argument {
   }
 
   boolean isSvm() {
-    return value instanceof Buffer<?> buffer && buffer.allocation.svmAddress != 0;
+    return value instanceof Buffer<?> buffer && buffer.allocation.pointedInto;
   }
 
   @SuppressWarnings("ReferenceEquality") // Values are immutable or stand for themselves.

@@ -286,7 +286,8 @@ public final class Buffer<A> implements AutoCloseable {
 
   private void free() {
     synchronized (scheduler()) {
-      allocation.subBuffers.letAllGo(scheduler().lastUses(allocation));
+      allocation.lastUse = scheduler().lastUses(allocation);
+      allocation.subBuffers.letAllGo(allocation.lastUse);
       if (allocation.shared) {
         allocation.subBuffers.awaitDriver(context.device());
       }

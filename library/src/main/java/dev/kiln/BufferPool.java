@@ -17,6 +17,7 @@ final class BufferPool {
   private final long globalMemory;
   private final long maxIdleBytes;
   private final boolean exact;
+  private final boolean direct;
   private long liveBytes;
 
   BufferPool(DriverContext context, Scheduler scheduler) {
@@ -25,12 +26,15 @@ final class BufferPool {
     this.idle = new IdleMemory(context.devices);
     long allocation = Long.MAX_VALUE;
     long memory = Long.MAX_VALUE;
+    boolean suited = scheduler.profiler == null; // An observer is promised each transfer's span.
     for (Device device : context.devices) {
+      suited &= SvmStorage.suits(device);
       allocation = Math.min(allocation, device.capabilities().maxAllocation());
       memory = Math.min(memory, device.capabilities().globalMemory());
     }
     maxAllocation = allocation;
     globalMemory = memory;
+    direct = suited;
     // Slack or reuse would hide the very faults that a simulator is there to find.
     exact = context.device().capabilities().type() == DeviceType.SIMULATOR;
     maxIdleBytes = exact ? 0 : memory / 8;
@@ -43,7 +47,36 @@ final class BufferPool {
       liveBytes += capacity;
       return reused;
     }
-    return create(liveBytes + capacity > globalMemory ? bytes : capacity, Cl.MEM_READ_WRITE, 0);
+    if (liveBytes + capacity > globalMemory) {
+      return create(bytes, Cl.MEM_READ_WRITE, 0);
+    }
+    SvmStorage storage =
+        direct && !SvmStorage.isScarce() ? SvmStorage.allocate(context, capacity, true) : null;
+    return storage == null ? create(capacity, Cl.MEM_READ_WRITE, 0) : over(storage, capacity);
+  }
+
+  /** New memory whose addresses mean the same to the host and to kernels. */
+  Allocation createSharedVirtual(long bytes) {
+    SvmStorage storage;
+    while ((storage = SvmStorage.allocate(context, bytes, direct)) == null) {
+      recoverFrom(
+          OpenClException.of(Call.SVM_ALLOC, Cl.MEM_OBJECT_ALLOCATION_FAILURE, context.device()),
+          bytes);
+    }
+    return over(storage, bytes);
+  }
+
+  /** A {@code cl_mem} over such memory has it as its storage, so all commands on buffers work. */
+  private Allocation over(SvmStorage storage, long capacity) {
+    try {
+      Allocation allocation =
+          create(capacity, Cl.MEM_READ_WRITE | Cl.MEM_USE_HOST_PTR, storage.address);
+      allocation.storage = storage;
+      return allocation;
+    } catch (RuntimeException e) {
+      storage.free();
+      throw e;
+    }
   }
 
   /** Rounds up by at most a sixteenth, so that similar sizes can reuse each other's memory. */
@@ -105,7 +138,8 @@ final class BufferPool {
       throw failure;
     }
     // The driver holds on to released memory until the commands that use it are done.
-    if (!idle.freeInAllContexts() && !scheduler.finishUnderLock()) {
+    boolean freed = idle.freeInAllContexts() || scheduler.finishUnderLock();
+    if (!SvmStorage.releaseUnused() && !freed) {
       throw outOfMemory(failure.call, failure.code(), bytes);
     }
   }
@@ -137,5 +171,6 @@ final class BufferPool {
   /** Frees the idle memory, once all has been given back. */
   void close() {
     idle.close();
+    SvmStorage.releaseUnused();
   }
 }

@@ -66,6 +66,18 @@ public final class Completion {
     return busyQueue() == null;
   }
 
+  /** Whether the commands are known to have succeeded, without asking the driver. */
+  boolean isKnownDone() {
+    return queue == null || rest == null || (queue.completed >= number && rest.isKnownDone());
+  }
+
+  /** Whether they are known to be over, even by failing. Needs no lock. */
+  boolean hasEnded() {
+    return queue == null
+        || rest == null
+        || (Math.max(queue.completed, queue.finished) >= number && rest.hasEnded());
+  }
+
   /** Asks every queue, since asking also starts its commands. */
   private @Nullable Queue busyQueue() {
     Queue busy = null;

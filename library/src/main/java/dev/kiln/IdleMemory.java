@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The closed memory that a {@link BufferPool} keeps for reuse. It has a lock of its own, under
- * which no other is taken, so that a context that runs short can free that of every other.
+ * which no scheduler's is taken, so that a context that runs short can free that of every other.
  */
 final class IdleMemory {
   private static final int MAX_COUNT = 64;

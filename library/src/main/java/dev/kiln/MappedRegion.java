@@ -10,16 +10,19 @@ import java.lang.foreign.MemorySegment;
 import java.nio.LongBuffer;
 import org.jspecify.annotations.Nullable;
 
-/** A non-empty buffer's bytes, or a 2D image's, as the driver has mapped them for the host. */
+/** A non-empty buffer's bytes, or a 2D image's, open to the host. */
 final class MappedRegion {
   /** For an image, the bytes from one row to the next. */
   final long rowPitch;
 
   private final MemorySegment memory;
   private final Allocation allocation;
-  private final Queue queue;
+
+  /** Where it was mapped, or null if it needed no command. */
+  private final @Nullable Queue queue;
+
   private final boolean writes;
-  private final long number;
+  private final Completion ready;
 
   /** Queues the mapping. Pair with {@link #unmap}. */
   MappedRegion(Buffer<?> buffer, Access access) {
@@ -50,18 +53,28 @@ final class MappedRegion {
       synchronized (scheduler) {
         scheduler.begin();
         buffer.use(writes);
-        queue = buffer.context.computeQueue();
-        int waits = scheduler.prepareWaitList(queue);
+        if (allocation.isDirect()) {
+          queue = null;
+          rowPitch = 0;
+          memory = DirectAccess.memory(buffer);
+          ready = scheduler.lastUses(allocation);
+          DirectAccess.report(buffer, writes, bytes);
+          return;
+        }
+        Queue compute = buffer.context.computeQueue();
+        int waits = scheduler.prepareWaitList(compute);
         long event = scheduler.eventAddress(true);
         long address =
             buffer.context.workspace.pool.makingRoom(
-                bytes, () -> enqueueMap(call, access, part, waits, event));
+                bytes, () -> enqueueMap(compute, call, access, part, waits, event));
         rowPitch = pitch.get(JAVA_LONG, 0);
         long gaps = image == null ? 0 : (image.height() - 1) * (rowPitch - bytes / image.height());
         memory = Native.MEMORY.asSlice(address, bytes + gaps);
-        number =
+        long number =
             scheduler.commit(
-                queue, event, Span.Kind.DOWNLOAD, "map", access == Access.WRITE ? 0 : bytes);
+                compute, event, Span.Kind.DOWNLOAD, "map", access == Access.WRITE ? 0 : bytes);
+        queue = compute;
+        ready = Completion.DONE.and(compute, number);
       }
     }
   }
@@ -73,11 +86,12 @@ final class MappedRegion {
 
   /** The bytes, once they may be used. Call without the scheduler's lock. */
   MemorySegment await() {
-    queue.await(number);
+    ready.await();
     return memory;
   }
 
-  private long enqueueMap(Call call, Access access, long[] part, int waits, long event) {
+  private long enqueueMap(
+      Queue queue, Call call, Access access, long[] part, int waits, long event) {
     return queue.device.create(
         call,
         LongBuffer.allocate(part.length + 7)
@@ -97,6 +111,9 @@ final class MappedRegion {
 
   /** Gives the bytes back to the device. This works while the context is closing. */
   void unmap() {
+    if (queue == null) {
+      return;
+    }
     Scheduler scheduler = queue.scheduler;
     synchronized (scheduler) {
       scheduler.beginEvenIfClosing();

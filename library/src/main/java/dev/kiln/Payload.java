@@ -8,9 +8,10 @@ import java.lang.foreign.MemorySegment;
  * so records and pictures are converted straight into, and out of, the driver's memory.
  *
  * @param unit what each piece is a multiple of
+ * @param converts whether it does more than copy
  * @param mayRefuse whether it can throw after some pieces, as for a null among records
  */
-record Payload(long bytes, long unit, boolean mayRefuse, Mover mover) {
+record Payload(long bytes, long unit, boolean converts, boolean mayRefuse, Mover mover) {
   /** The bytes that one thread converts at a time. */
   private static final long PART = 64 << 10;
 
@@ -24,6 +25,7 @@ record Payload(long bytes, long unit, boolean mayRefuse, Mover mover) {
         memory.byteSize(),
         1,
         false,
+        false,
         (at, piece) -> Crew.copy(memory.asSlice(at, piece.byteSize()), piece));
   }
 
@@ -32,7 +34,7 @@ record Payload(long bytes, long unit, boolean mayRefuse, Mover mover) {
       throw new IllegalArgumentException("cannot read a buffer into read-only memory");
     }
     return new Payload(
-        memory.byteSize(), 1, false, (at, piece) -> Crew.copy(piece, memory.asSlice(at)));
+        memory.byteSize(), 1, false, false, (at, piece) -> Crew.copy(piece, memory.asSlice(at)));
   }
 
   /** Bytes whose conversion several threads share. */
@@ -41,6 +43,7 @@ record Payload(long bytes, long unit, boolean mayRefuse, Mover mover) {
     return new Payload(
         bytes,
         unit,
+        true,
         mayRefuse,
         (at, piece) -> {
           long size = piece.byteSize();

@@ -38,9 +38,11 @@ final class Queue {
   long issued;
   volatile long completed;
 
+  /** The last command that {@code clFinish} waited for, which may have failed. */
+  volatile long finished;
+
   private volatile long nextPace = PACE;
   private long flushed;
-  private long finished;
   private final long[] events = new long[KEPT_EVENTS];
   private final long[] eventNumbers = new long[KEPT_EVENTS];
   private int oldestEvent;
@@ -233,8 +235,8 @@ final class Queue {
     if (Math.max(completed, finished) >= issued) {
       return false;
     }
-    finished = issued;
     device.driver.call(Call.FINISH, handle);
+    finished = issued;
     return true;
   }
 
@@ -253,5 +255,6 @@ final class Queue {
       dropOldestEvent();
     }
     device.release(Call.RELEASE_COMMAND_QUEUE, handle);
+    finished = issued;
   }
 }

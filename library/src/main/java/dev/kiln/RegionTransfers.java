@@ -16,10 +16,13 @@ final class RegionTransfers {
   static <A> void transfer(Region<A> region, Payload host, boolean upload) {
     Buffer<A> memory = region.memory;
     region.checkSize("the host memory", host.bytes());
+    if (host.bytes() > 0 && moveDirectly(region, host, upload)) {
+      return;
+    }
     if (host.bytes() > 0 && host.bytes() <= Workspace.SMALL_TRANSFER && hasRectangles(region)) {
       Transfers.inOneBlock(
           memory, host, upload, address -> enqueue(region, host.bytes(), address, upload));
-    } else if (host.bytes() > 0 && isWorthMapping(region, upload)) {
+    } else if (host.bytes() > 0 && isWorthMapping(region, host, upload)) {
       throughMapping(region, host, upload);
     } else {
       try (Buffer<A> packed = region.newPacked()) {
@@ -32,6 +35,16 @@ final class RegionTransfers {
         }
       }
     }
+  }
+
+  private static boolean moveDirectly(Region<?> region, Payload host, boolean upload) {
+    return region.pixels == null
+        && region.memory.allocation.storage != null
+        && DirectAccess.move(
+            span(region),
+            host,
+            upload,
+            span -> moveRows(region, span, RegionCopies.rowPitch(region), host));
   }
 
   private static boolean hasRectangles(Region<?> region) {
@@ -74,14 +87,16 @@ final class RegionTransfers {
   }
 
   /**
-   * Of images, only whole planes are mapped. A rectangle of a buffer is never mapped for writing,
-   * since the rows around it come along, and another thread may be writing those.
+   * Of images, only whole planes are mapped. A rectangle of a buffer is written only directly,
+   * since the driver's mapping takes the rows around it along, and another thread may be writing
+   * those.
    */
-  private static boolean isWorthMapping(Region<?> region, boolean upload) {
+  private static boolean isWorthMapping(Region<?> region, Payload host, boolean upload) {
     return region.memory.context.sharesHostMemory()
         && (region instanceof Image<?> image
             ? image.shape().dimensions() == 2 && image.shape().layers() == 0
-            : region.pixels == null && !upload);
+            : region.pixels == null
+                && (!upload || (region.memory.allocation.isDirect() && !host.mayRefuse())));
   }
 
   private static void throughMapping(Region<?> region, Payload host, boolean upload) {
@@ -91,7 +106,7 @@ final class RegionTransfers {
       MappedRegion mapped =
           region instanceof Image<?> image
               ? new MappedRegion(image, upload ? Access.WRITE : Access.READ)
-              : new MappedRegion(span(region), Access.READ);
+              : new MappedRegion(span(region), upload ? Access.READ_WRITE : Access.READ);
       MemorySegment span = mapped.await();
       try {
         long pitch = region.pixels == null ? RegionCopies.rowPitch(region) : mapped.rowPitch;

@@ -1,7 +1,6 @@
 package dev.kiln;
 
 import dev.kiln.internal.cl.Call;
-import dev.kiln.internal.cl.Cl;
 import java.util.Arrays;
 import java.util.Objects;
 
@@ -38,32 +37,13 @@ public final class SvmBuffer<A> implements AutoCloseable {
     SvmBuffer<A> svm;
     synchronized (workspace.scheduler) {
       workspace.scheduler.checkOpen();
-      svm = new SvmBuffer<>(Buffer.viewOf(context, create(context, bytes), type, length));
+      Allocation allocation = workspace.pool.createSharedVirtual(bytes);
+      allocation.pointedInto = true;
+      svm = new SvmBuffer<>(Buffer.viewOf(context, allocation, type, length));
       workspace.owned.add(svm.ownership);
       workspace.svmBuffers.add(svm.buffer);
     }
     return Context.filled(svm, svm::close, () -> DeviceCopies.zero(context, svm.buffer));
-  }
-
-  /** A {@code cl_mem} over such memory has it as its storage, so all commands on buffers work. */
-  private static Allocation create(Context context, long bytes) {
-    Device device = context.device();
-    BufferPool pool = context.workspace.pool;
-    long handle = context.workspace.driverContext.handle();
-    long address;
-    while ((address = device.driver.call(Call.SVM_ALLOC, handle, Cl.MEM_READ_WRITE, bytes, 0))
-        == 0) {
-      var failure = OpenClException.of(Call.SVM_ALLOC, Cl.MEM_OBJECT_ALLOCATION_FAILURE, device);
-      pool.recoverFrom(failure, bytes);
-    }
-    try {
-      Allocation allocation = pool.create(bytes, Cl.MEM_READ_WRITE | Cl.MEM_USE_HOST_PTR, address);
-      allocation.svmAddress = address;
-      return allocation;
-    } catch (RuntimeException e) {
-      device.driver.call(Call.SVM_FREE, handle, address);
-      throw e;
-    }
   }
 
   /** Adds all memory that pointers may lead to, to the launch that the scheduler has begun. */
@@ -73,7 +53,7 @@ public final class SvmBuffer<A> implements AutoCloseable {
     for (Buffer<?> buffer : workspace.svmBuffers) {
       if (buffer.isUsable()) {
         buffer.use(true);
-        addresses[count++] = buffer.allocation.svmAddress;
+        addresses[count++] = buffer.allocation.storageAddress();
       }
     }
     if (count > 0) { // Otherwise the launch is about to fail on its own arguments.
@@ -92,7 +72,7 @@ public final class SvmBuffer<A> implements AutoCloseable {
     synchronized (buffer.context.workspace.scheduler) {
       buffer.checkOpen();
     }
-    return buffer.allocation.svmAddress + buffer.type().byteSize(index);
+    return buffer.allocation.storageAddress() + buffer.type().byteSize(index);
   }
 
   /** Waits for the commands that may use the memory, and frees it. Closing again does nothing. */
@@ -112,7 +92,5 @@ public final class SvmBuffer<A> implements AutoCloseable {
       workspace.svmBuffers.remove(buffer);
       workspace.pool.destroy(buffer.allocation);
     }
-    long handle = workspace.driverContext.handle();
-    buffer.context.device().driver.call(Call.SVM_FREE, handle, buffer.allocation.svmAddress);
   }
 }

@@ -9,8 +9,9 @@ import java.util.function.LongFunction;
  * Moves bytes between a buffer and the caller's memory.
  *
  * <p>The driver never sees the caller's memory, which the garbage collector may move and another
- * thread may free. A device that shares the host's memory is mapped, and the bytes are copied once.
- * For any other, all cores copy one pinned block while the link moves another.
+ * thread may free. A device that shares the host's memory is mapped or {@linkplain DirectAccess
+ * reached directly}, and the bytes are copied once. For any other, all cores copy one pinned block
+ * while the link moves another.
  */
 final class Transfers {
   private static final long PAGE = 4096;
@@ -18,7 +19,7 @@ final class Transfers {
   private static final int READ_AHEAD = 3;
 
   /** Up to this size, copying twice costs less than waiting for a mapping. */
-  private static final long UNMAPPED = 512 << 10;
+  static final long UNMAPPED = 512 << 10;
 
   private Transfers() {}
 
@@ -60,7 +61,8 @@ final class Transfers {
         bytes <= Workspace.SMALL_TRANSFER ? workspace.smallStaging : workspace.largeStaging;
     buffer.enter();
     try {
-      if (bytes == 0) {
+      if (bytes == 0
+          || DirectAccess.move(buffer, host, upload, bytesThere -> host.move(0, bytesThere))) {
         return;
       }
       if ((bytes > UNMAPPED && buffer.context.sharesHostMemory())

@@ -270,7 +270,8 @@ class BufferTest {
   void noCommandSlipsInWhileAMappingIsAwaited() {
     FaultyDevice watched = FaultyDevice.around(Drivers.device());
     try (var context = Context.open(watched.device())) {
-      Buffer<int[]> buffer = context.copyOf(new int[] {1});
+      Buffer<int[]> buffer = context.allocate(Type.INT, 1);
+      buffer.fill(1);
       var refusal = new AtomicReference<Throwable>();
       watched.driver().beforeEachWait(() -> refusal.set(catchThrowable(() -> buffer.fill(2))));
       try (Mapping mapping = buffer.map(Access.READ)) {

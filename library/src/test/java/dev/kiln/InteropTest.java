@@ -178,7 +178,8 @@ class InteropTest {
       try (var arena = Arena.ofConfined()) {
         long kernel =
             device.create(Call.CREATE_KERNEL, program, arena.allocateFrom("advance").address());
-        assertSettlesAt(() -> other.references(memory), 1);
+        // Kiln holds on to the buffer for as long as it has storage to free after it.
+        assertSettlesAt(() -> other.references(memory), SvmStorage.suits(device) ? 2 : 1);
         other.launch(other.own(Call.RELEASE_KERNEL, kernel), memory, 1, 2);
       }
       assertThat(other.read(memory, 2)).containsExactly(4, 7);

@@ -10,6 +10,7 @@ import dev.kiln.internal.cl.Native;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * A real device that has room for less than it reports, as when other programs share a GPU. Memory
@@ -28,7 +29,8 @@ final class SmallMemory {
   /** If {@code lazy}, a buffer takes its room when a command first uses it, as on NVIDIA's GPUs. */
   SmallMemory(Device real, long room, boolean lazy) {
     this.room = room;
-    faulty = FaultyDevice.around(real);
+    // Storage that the host reaches with no command cannot be lazy.
+    faulty = FaultyDevice.around(lazy ? Drivers.altered(real, Map.of("svm", Set.of())) : real);
     FaultyDriver driver = faulty.driver();
     driver.replace(Call.CREATE_BUFFER, all -> create(real, all, lazy));
     for (Call call :

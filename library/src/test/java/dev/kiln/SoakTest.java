@@ -73,17 +73,21 @@ class SoakTest {
 
   static final class Child {
     public static void main(String[] arguments) throws Exception {
+      Device staged = Drivers.separateMemory();
       switch (arguments[0]) {
-        case "launches" -> soak("launches", 10_000_000, SoakTest::launch);
-        case "allocations" -> soak("allocations", 1_000_000, SoakTest::allocate);
-        default -> soak("contexts", 10_000, SoakTest::open);
+        case "launches" -> soak("launches", staged, 10_000_000, SoakTest::launch);
+        case "allocations" -> {
+          soak("staged allocations", staged, 1_000_000, SoakTest::allocate);
+          soak("allocations", Drivers.device(), 1_000_000, SoakTest::allocate);
+        }
+        default -> soak("contexts", staged, 10_000, SoakTest::open);
       }
     }
   }
 
-  private static void soak(String name, int full, Work work) throws Exception {
+  private static void soak(String name, Device device, int full, Work work) throws Exception {
     int count = Math.ceilDiv(Soak.scaled(full), THREADS * ROUNDS);
-    FaultyDevice counted = FaultyDevice.around(Drivers.separateMemory());
+    FaultyDevice counted = FaultyDevice.around(device);
     long start = System.nanoTime();
     Footprint warm = null;
     try (var context = Context.open(counted.device())) {
@@ -91,6 +95,7 @@ class SoakTest {
         warm = round == WARM_ROUNDS ? settledFootprint() : warm;
         runRound(context, round, count, work);
         context.finish();
+        SvmStorage.releaseUnused();
         checkHandles(counted.driver().held());
       }
       Footprint growth = settledFootprint().minus(warm);
@@ -169,7 +174,8 @@ class SoakTest {
             });
     try (var context = Context.open(slow.device());
         var threads = Executors.newVirtualThreadPerTaskExecutor()) {
-      Buffer<int[]> x = context.copyOf(new int[] {7});
+      Buffer<int[]> x = context.allocate(Type.INT, 1);
+      x.fill(7);
       for (int i = 0; i < waiting; i++) {
         threads.execute(x.completion()::await);
       }

@@ -116,6 +116,7 @@ public final class Cl {
   public static final int MEM_OBJECT_IMAGE3D = 0x10F2;
   public static final int MEM_USE_HOST_PTR = 1 << 3;
   public static final int MEM_ALLOC_HOST_PTR = 1 << 4;
+  public static final int MEM_SVM_FINE_GRAIN_BUFFER = 1 << 10;
   public static final int MEM_OBJECT_BUFFER = 0x10F0;
   public static final int MEM_TYPE = 0x1100;
   public static final int MEM_FLAGS = 0x1101;

@@ -130,18 +130,20 @@ public final class FaultyDriver {
       return 0;
     }
     if (fault != Cl.SUCCESS) {
-      return fault;
+      return call == Call.SVM_ALLOC ? 0 : fault;
     }
     long result =
         replacements.getOrDefault(call, all -> real.call(call, all)).applyAsLong(arguments);
-    if (creation != null ? result != 0 : (int) result == Cl.SUCCESS) {
+    if (call == Call.SVM_FREE || (call == Call.SVM_ALLOC && result != 0)) {
+      countStorage(call == Call.SVM_FREE ? -1 : 1);
+    } else if (creation != null ? result != 0 : (int) result == Cl.SUCCESS) {
       count(call, creation, arguments);
     }
     return result;
   }
 
   private synchronized int faultFor(Call call) {
-    if (call.name().startsWith("RELEASE_") || failAt < 0) {
+    if (call.name().startsWith("RELEASE_") || call == Call.SVM_FREE || failAt < 0) {
       return Cl.SUCCESS;
     }
     long position = calls++;
@@ -149,6 +151,10 @@ public final class FaultyDriver {
       return position >= failAt ? Cl.DEVICE_NOT_AVAILABLE : Cl.SUCCESS;
     }
     return position == failAt ? Cl.OUT_OF_RESOURCES : Cl.SUCCESS;
+  }
+
+  private synchronized void countStorage(int change) {
+    references.merge("SVM", change, Integer::sum);
   }
 
   private synchronized void count(Call call, Creation creation, long[] arguments) {
