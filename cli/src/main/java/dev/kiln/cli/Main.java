@@ -76,7 +76,11 @@ public final class Main {
   static int run(Session session, String... args) {
     var main = new Main();
     try {
-      RunCommand plain = PlainRunLine.parse(args);
+      // Picocli's start would take longer than these commands do.
+      Subcommand plain =
+          args.length == 1 && args[0].equals("devices")
+              ? new DevicesCommand()
+              : PlainRunLine.parse(args);
       if (plain != null) {
         plain.run(session);
       } else {
