@@ -19,6 +19,7 @@ final class HostMemory {
   /** Ordinary memory, aligned so that a driver can use it in place. */
   static HostMemory aligned(long bytes) {
     long start = Native.allocate(bytes + PAGE);
+    Native.preferHugePages(start, bytes);
     return new HostMemory(Math.ceilDiv(start, PAGE) * PAGE, () -> Native.free(start));
   }
 

@@ -3,6 +3,7 @@ package dev.kiln;
 import dev.kiln.Capabilities.SvmFeature;
 import dev.kiln.internal.cl.Call;
 import dev.kiln.internal.cl.Cl;
+import dev.kiln.internal.cl.Native;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -55,6 +56,9 @@ final class SvmStorage {
     long address = context.device().driver.call(Call.SVM_ALLOC, context.handle(), flags, bytes, 0);
     if (address == 0) {
       return null;
+    }
+    if (fineGrained) {
+      Native.preferHugePages(address, bytes);
     }
     LIVE.incrementAndGet();
     return new SvmStorage(context, address, fineGrained);

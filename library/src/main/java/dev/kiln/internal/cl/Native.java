@@ -24,6 +24,9 @@ public final class Native {
   /** All of the address space, for memory whose lifetime Kiln manages itself. */
   public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
+  private static final long HUGE_PAGE = 2 << 20;
+  private static final int MADV_HUGEPAGE = 14;
+
   private Native() {}
 
   private static MethodHandle link(int arity) {
@@ -108,6 +111,18 @@ public final class Native {
       throw new OutOfMemoryError("cannot allocate " + bytes + " bytes of native memory");
     }
     return address;
+  }
+
+  /**
+   * Asks Linux for huge pages in untouched memory, which many systems give only when asked. They
+   * make the first touch several times faster, and scattered access too.
+   */
+  public static void preferHugePages(long address, long bytes) {
+    long start = Math.ceilDiv(address, HUGE_PAGE) * HUGE_PAGE;
+    long end = (address + bytes) / HUGE_PAGE * HUGE_PAGE;
+    if (end > start && System.getProperty("os.name").equals("Linux")) {
+      libc("madvise", start, end - start, MADV_HUGEPAGE);
+    }
   }
 
   /** Frees what {@link #allocate} returned. */
