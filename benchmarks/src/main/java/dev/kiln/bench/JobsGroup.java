@@ -5,9 +5,10 @@ import dev.kiln.Device;
 import dev.kiln.Type;
 import dev.kiln.bench.ProcessPeer.Timing;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
 import org.jocl.cl_mem;
 import org.lwjgl.opencl.CL10;
 import org.lwjgl.system.MemoryStack;
@@ -17,6 +18,7 @@ final class JobsGroup {
   private static final int TINY = 1_003;
   private static final int MEDIUM = 250_007;
   private static final int HUGE = 24_000_011;
+  private static final int TURNS = 9;
 
   private JobsGroup() {}
 
@@ -53,34 +55,56 @@ final class JobsGroup {
     var job = new StepJob<>(Type.FLOAT, length);
     try (var context = Context.open(device);
         var cl = new Jocl(device)) {
-      double[] millis =
-          run.raceInBatches(
-              job.withKiln(context),
-              job.withJocl(cl),
-              withLwjgl(job, cl),
-              job.inPinnedBuffers(context));
+      Run.Task[] here = {
+        job.withKiln(context), job.inPinnedBuffers(context), job.withJocl(cl), withLwjgl(job, cl)
+      };
+      double warm = run.raceInBatches(here)[2];
       job.check();
-      run.report(job.toString(), device.name(), "JOCL", millis[0], millis[1], 1);
-      run.report(job.toString(), device.name(), "LWJGL", millis[0], millis[2], 1);
-      int repeats = Math.clamp((long) (run.secondsEach * 500 / millis[1]), 3, 20_000);
-      Map<String, Double> others = new LinkedHashMap<>();
+      int repeats = Math.clamp((long) (run.secondsEach * 1000 / TURNS / warm), 3, 2000);
+      List<String> names = new ArrayList<>(List.of("Kiln", "pinned", "JOCL", "LWJGL"));
+      List<Callable<Double>> batches = new ArrayList<>();
+      for (Run.Task task : here) {
+        batches.add(() -> batch(task, repeats));
+      }
       for (ProcessPeer peer : peers) {
-        peer.time("JOB", length, repeats);
-        Timing timing = peer.time("JOB", length, repeats);
-        if (timing == null) {
+        Timing first = peer.time("JOB", length, TURNS * repeats);
+        if (first == null) {
           Run.note(peer.name + " cannot run on " + device);
           continue;
         }
         // Their input counts from 0 to 39, again and again.
-        Run.check(timing.sample() == 3 * ((length - 1) % 40) + 1, job + " by " + peer.name);
-        run.report(job.toString(), device.name(), peer.name, millis[0], timing.millis(), 1);
-        others.put(peer.name, timing.millis());
+        Run.check(first.sample() == 3 * ((length - 1) % 40) + 1, job + " by " + peer.name);
+        names.add(peer.name);
+        batches.add(() -> Objects.requireNonNull(peer.time("JOB", length, repeats)).millis());
       }
-      Double aparapi = others.get("Aparapi");
-      if (aparapi != null) {
-        run.report(job + ", pinned", device.name(), "Aparapi", millis[3], aparapi, 1);
+      double[] millis = takeTurns(batches);
+      for (int i = 2; i < names.size(); i++) {
+        run.report(job.toString(), device.name(), names.get(i), millis[0], millis[i], 1);
+      }
+      int aparapi = names.indexOf("Aparapi");
+      if (aparapi >= 0) {
+        run.report(job + ", pinned", device.name(), "Aparapi", millis[1], millis[aparapi], 1);
       }
     }
+  }
+
+  /** As {@link Run#race}, for contenders that time themselves. */
+  private static double[] takeTurns(List<Callable<Double>> batches) throws Exception {
+    double[][] millis = new double[batches.size()][TURNS];
+    for (int turn = 0; turn < TURNS; turn++) {
+      for (int i = 0; i < millis.length; i++) {
+        millis[i][turn] = batches.get(i).call();
+      }
+    }
+    return Arrays.stream(millis).mapToDouble(Run::median).toArray();
+  }
+
+  private static double batch(Run.Task task, int repeats) throws Exception {
+    double[] millis = new double[repeats];
+    for (int i = 0; i < repeats; i++) {
+      millis[i] = Run.millis(task);
+    }
+    return Run.median(millis);
   }
 
   private static Run.Task withLwjgl(StepJob<float[]> job, Jocl cl) {

@@ -172,7 +172,7 @@ final class OpsGroup {
           boolean agrees = error == 0 || (title.startsWith("sum") && error < 0.1 * expected);
           Run.check(agrees || name.equals(COPY), title + " by " + name);
           List<Timing> kept = all.subList(Math.max(1, all.size() - rounds), all.size());
-          medians.put(name, median(kept.stream().mapToDouble(Timing::millis).toArray()));
+          medians.put(name, Run.median(kept.stream().mapToDouble(Timing::millis).toArray()));
         });
     return medians;
   }
@@ -190,7 +190,7 @@ final class OpsGroup {
       data.finish();
       millis[i] = (System.nanoTime() - start) / 1e6;
     }
-    return new Timing(median(millis), work.samplesOutput() ? data.middle() : result);
+    return new Timing(Run.median(millis), work.samplesOutput() ? data.middle() : result);
   }
 
   /** The time of the case's least traffic, at the speed of a copy. */
@@ -201,11 +201,6 @@ final class OpsGroup {
       data.copyKeys();
       millis[i] = (System.nanoTime() - start) / 1e6;
     }
-    return new Timing(median(millis) * work.bytes / (2 * Integer.BYTES), 0);
-  }
-
-  private static double median(double[] values) {
-    Arrays.sort(values);
-    return values[values.length / 2];
+    return new Timing(Run.median(millis) * work.bytes / (2 * Integer.BYTES), 0);
   }
 }

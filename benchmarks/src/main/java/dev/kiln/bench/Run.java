@@ -96,12 +96,7 @@ final class Run {
     List<double[]> rounds = rounds(tasks, 3 * budget / 4, quick ? 3 : 7);
     double[] medians = new double[tasks.length];
     Arrays.setAll(
-        medians,
-        task ->
-            rounds.stream()
-                .mapToDouble(round -> round[task])
-                .sorted()
-                .toArray()[rounds.size() / 2]);
+        medians, task -> median(rounds.stream().mapToDouble(round -> round[task]).toArray()));
     return medians;
   }
 
@@ -153,6 +148,11 @@ final class Run {
     long start = System.nanoTime();
     task.run();
     return (System.nanoTime() - start) / 1e6;
+  }
+
+  static double median(double[] values) {
+    Arrays.sort(values);
+    return values[values.length / 2];
   }
 
   static void check(boolean right, String what) {
