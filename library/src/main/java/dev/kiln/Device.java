@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -217,6 +218,11 @@ public final class Device implements Engine {
   Query info(Call call, long... subject) {
     require(call);
     return new Query(driver, call, subject);
+  }
+
+  /** A {@code cl_mem}'s reference count, if the driver tells. */
+  OptionalLong references(long memory) {
+    return info(Call.GET_MEM_OBJECT_INFO, memory).number(Cl.MEM_REFERENCE_COUNT);
   }
 
   void check(Call call, int status) {

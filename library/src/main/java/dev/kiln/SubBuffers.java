@@ -97,12 +97,7 @@ final class SubBuffers {
 
   /** On PoCL, each command on the parent holds all of its sub-buffers too. */
   private static boolean isHeldByPocl(Device device, SubBuffer one) {
-    return DriverIdentity.isPocl(device)
-        && device
-                .info(Call.GET_MEM_OBJECT_INFO, one.handle)
-                .number(Cl.MEM_REFERENCE_COUNT)
-                .orElse(1)
-            > 1;
+    return DriverIdentity.isPocl(device) && device.references(one.handle).orElse(1) > 1;
   }
 
   private void trim(Device device) {

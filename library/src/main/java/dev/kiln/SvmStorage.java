@@ -111,12 +111,7 @@ final class SvmStorage {
   /** On PoCL, each command and each sub-buffer holds a reference. */
   private boolean isUnused(Allocation over) {
     return (!over.shared && over.lastUse.hasEnded())
-        || context
-                .device()
-                .info(Call.GET_MEM_OBJECT_INFO, over.handle)
-                .number(Cl.MEM_REFERENCE_COUNT)
-                .orElse(0)
-            == 1;
+        || context.device().references(over.handle).orElse(0) == 1;
   }
 
   private void releaseNow(Allocation over) {
