@@ -58,9 +58,11 @@ final class JobsGroup {
       Run.Task[] here = {
         job.withKiln(context), job.inPinnedBuffers(context), job.withJocl(cl), withLwjgl(job, cl)
       };
-      double warm = run.raceInBatches(here)[2];
-      job.check();
-      int repeats = Math.clamp((long) (run.secondsEach * 1000 / TURNS / warm), 3, 2000);
+      double[] warm = new double[here.length];
+      for (int i = 0; i < here.length; i++) {
+        warm[i] = run.warmUp(here[i]);
+      }
+      int repeats = Math.clamp((long) (run.secondsEach * 1000 / TURNS / warm[2]), 3, 2000);
       List<String> names = new ArrayList<>(List.of("Kiln", "pinned", "JOCL", "LWJGL"));
       List<Callable<Double>> batches = new ArrayList<>();
       for (Run.Task task : here) {
@@ -78,6 +80,7 @@ final class JobsGroup {
         batches.add(() -> Objects.requireNonNull(peer.time("JOB", length, repeats)).millis());
       }
       double[] millis = takeTurns(batches);
+      job.check();
       for (int i = 2; i < names.size(); i++) {
         run.report(job.toString(), device.name(), names.get(i), millis[0], millis[i], 1);
       }

@@ -102,25 +102,30 @@ final class Run {
 
   /** As {@link #race}, for tasks that may be too short to time one at a time. */
   double[] raceInBatches(Task... tasks) throws Exception {
-    rounds(tasks, 0, 2);
     int[] repeats = new int[tasks.length];
     var batches = new Task[tasks.length];
     for (int i = 0; i < tasks.length; i++) {
-      int calls = 0;
-      double least = Double.MAX_VALUE;
-      for (double spent = 0;
-          calls < WARM_CALLS && spent < Math.max(least < 0.1 ? 400 : 0, 500 * secondsEach);
-          calls++) {
-        double once = millis(tasks[i]);
-        least = Math.min(least, once);
-        spent += once;
-      }
-      repeats[i] = (int) Math.ceil(BATCH_MILLIS / least);
+      repeats[i] = (int) Math.ceil(BATCH_MILLIS / warmUp(tasks[i]));
       batches[i] = repeated(repeats[i], tasks[i]);
     }
     double[] medians = race(batches);
     Arrays.setAll(medians, i -> medians[i] / repeats[i]);
     return medians;
+  }
+
+  /** Runs a task until the JIT is done with it, and returns its least time. */
+  double warmUp(Task task) throws Exception {
+    repeated(2, task).run(); // These may build kernels, which must not use up the time.
+    double least = Double.MAX_VALUE;
+    double spent = 0;
+    for (int calls = 0;
+        calls < WARM_CALLS && spent < Math.max(least < 0.1 ? 400 : 0, 500 * secondsEach);
+        calls++) {
+      double once = millis(task);
+      least = Math.min(least, once);
+      spent += once;
+    }
+    return least;
   }
 
   static Task repeated(int times, Task task) {
