@@ -64,14 +64,14 @@ exec_kiln() {
   [ ! -t 2 ] || set -- -Dkiln.stderr.terminal=true "$@"
   if [ -r "$startup/kiln.aot" ] && startup_cache_was_tried; then
     cache=$startup/kiln.aot
-    # A short job loses by compiling early, by moving the cache in memory, and by each class in it.
+    # A short job loses by compiling early, and by moving the cache in memory.
     case $command in
       run | devices | doctor | -* | '')
         set -- -XX:+IgnoreUnrecognizedVMOptions -XX:+UnlockDiagnosticVMOptions -XX:-AOTReplayTraining \
           -XX:CompileThresholdScaling=30 -XX:ArchiveRelocationMode=0 "$@"
         ;;
     esac
-    if [ "$command" = run ]; then
+    if [ "$command" = run ]; then # It also loses by each class in the cache.
       case "$*" in
         # Only the large cache has the picture readers and the parser for rarer options.
         *.png* | *.jpg* | *.jpeg* | *.bmp* | *.tif* | *--trace* | *--timeout* | *--help*) ;;

@@ -115,7 +115,7 @@ public final class Native {
 
   /**
    * Asks Linux for huge pages in untouched memory, which many systems give only when asked. They
-   * make the first touch several times faster, and scattered access too.
+   * make the first touch faster.
    */
   public static void preferHugePages(long address, long bytes) {
     long start = Math.ceilDiv(address, HUGE_PAGE) * HUGE_PAGE;
