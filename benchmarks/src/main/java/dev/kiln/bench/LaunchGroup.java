@@ -17,6 +17,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.SymbolLookup;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
+import java.util.List;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_kernel;
@@ -55,35 +56,61 @@ final class LaunchGroup {
 
   private LaunchGroup() {}
 
+  /** Each has a context of its own, or only some would pay for the GPU's switch between them. */
+  private static final class Peer implements AutoCloseable {
+    final Jocl cl;
+    final cl_kernel kernel;
+    private final cl_mem y;
+
+    Peer(Device device) {
+      cl = new Jocl(device);
+      cl_mem x = cl.buffer(4L * ITEMS);
+      y = cl.buffer(4L * ITEMS);
+      cl.write(x, Pointer.to(threes()), 4L * ITEMS);
+      kernel = cl.kernel(SOURCE, "scale", 0f, x, y, ITEMS);
+    }
+
+    float[] result() {
+      float[] values = new float[ITEMS];
+      cl.read(y, Pointer.to(values), 4L * ITEMS);
+      return values;
+    }
+
+    @Override
+    public void close() {
+      cl.close();
+    }
+  }
+
+  private static float[] threes() {
+    float[] values = new float[ITEMS];
+    Arrays.fill(values, 3);
+    return values;
+  }
+
   static void run(Run run) throws Exception {
     for (Device device : run.devices()) {
       try (var context = Context.open(device);
-          var cl = new Jocl(device)) {
-        float[] values = new float[ITEMS];
-        Arrays.fill(values, 3);
+          var jocl = new Peer(device);
+          var lwjgl = new Peer(device);
+          var bare = new Peer(device)) {
         Buffer<float[]> y = context.allocate(Type.FLOAT, ITEMS);
         Launch launch =
             context
                 .build(Source.of(SOURCE))
                 .kernel("scale")
-                .bind(0f, context.copyOf(values), y, ITEMS)
+                .bind(0f, context.copyOf(threes()), y, ITEMS)
                 .over(ITEMS)
                 .local(ITEMS);
-        cl_mem peerX = cl.buffer(4L * ITEMS);
-        cl_mem peerY = cl.buffer(4L * ITEMS);
-        cl.write(peerX, Pointer.to(values), 4L * ITEMS);
-        cl_kernel kernel = cl.kernel(SOURCE, "scale", 0f, peerX, peerY, ITEMS);
-
         double[] millis =
             run.race(
                 () -> kiln(context, launch),
-                () -> jocl(cl, kernel),
-                () -> lwjgl(cl, kernel),
-                () -> bare(cl, kernel));
-        cl.read(peerY, Pointer.to(values), 4L * ITEMS);
-        Run.check(
-            values[ITEMS - 1] == 3f * (LAUNCHES - 1) && Arrays.equals(values, y.toArray()),
-            "launch");
+                () -> jocl(jocl.cl, jocl.kernel),
+                () -> lwjgl(lwjgl.cl, lwjgl.kernel),
+                () -> bare(bare.cl, bare.kernel));
+        for (float[] result : List.of(y.toArray(), jocl.result(), lwjgl.result(), bare.result())) {
+          Run.check(result[ITEMS - 1] == 3f * (LAUNCHES - 1), "launch");
+        }
         String[] peers = {"JOCL", "LWJGL", "bare driver calls"};
         for (int i = 0; i < peers.length; i++) {
           run.report(
