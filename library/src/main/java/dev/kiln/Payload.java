@@ -1,5 +1,6 @@
 package dev.kiln;
 
+import dev.kiln.internal.threads.Copies;
 import dev.kiln.internal.threads.Crew;
 import java.lang.foreign.MemorySegment;
 
@@ -26,7 +27,7 @@ record Payload(long bytes, long unit, boolean converts, boolean mayRefuse, Mover
         1,
         false,
         false,
-        (at, piece) -> Crew.copy(memory.asSlice(at, piece.byteSize()), piece));
+        (at, piece) -> Copies.copy(memory.asSlice(at, piece.byteSize()), piece));
   }
 
   static Payload into(MemorySegment memory) {
@@ -34,7 +35,7 @@ record Payload(long bytes, long unit, boolean converts, boolean mayRefuse, Mover
       throw new IllegalArgumentException("cannot read a buffer into read-only memory");
     }
     return new Payload(
-        memory.byteSize(), 1, false, false, (at, piece) -> Crew.copy(piece, memory.asSlice(at)));
+        memory.byteSize(), 1, false, false, (at, piece) -> Copies.copy(piece, memory.asSlice(at)));
   }
 
   /** Bytes whose conversion several threads share. */

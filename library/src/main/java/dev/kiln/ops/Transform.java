@@ -2,6 +2,7 @@ package dev.kiln.ops;
 
 import dev.kiln.Buffer;
 import dev.kiln.Type;
+import dev.kiln.internal.threads.Copies;
 import dev.kiln.internal.threads.Crew;
 import dev.kiln.ops.tree.Formula.Step;
 import dev.kiln.ops.tree.Kind;
@@ -67,7 +68,7 @@ public final class Transform<A> extends Operation<Transform<A>> {
     if (count < room) {
       MemorySegment kept = result.slice(0, count);
       result = Data.allocate(kind, count);
-      Crew.copy(kept, result.memory());
+      Copies.copy(kept, result.memory());
     }
     return (A) Objects.requireNonNull(result.array());
   }
@@ -125,7 +126,7 @@ public final class Transform<A> extends Operation<Transform<A>> {
         Arena arena = Arena.ofConfined();
         releases.add(arena::close);
         MemorySegment copy = Crew.lend(arena.allocate(host.memory().byteSize(), Long.BYTES));
-        Crew.copy(host.memory(), copy);
+        Copies.copy(host.memory(), copy);
         yield new Data.Host(host.kind(), copy, null);
       }
     };

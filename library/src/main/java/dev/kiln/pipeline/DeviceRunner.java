@@ -7,7 +7,7 @@ import dev.kiln.Launch;
 import dev.kiln.OpenClException;
 import dev.kiln.PinnedBuffer;
 import dev.kiln.Span;
-import dev.kiln.internal.threads.Crew;
+import dev.kiln.internal.threads.Copies;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -125,7 +125,7 @@ final class DeviceRunner implements Runner {
       PinnedBuffer<?> pinned = bindings.get(slot.index).pinned(port);
       if (slot.homeOf(port).address() != pinned.memory().address()) {
         long start = System.nanoTime();
-        Crew.copy(slot.homeOf(port), pinned.memory());
+        Copies.copy(slot.homeOf(port), pinned.memory());
         Meter.hostSpan(observer, "copy to " + context.device(), "copy for " + first, start);
       }
       pinned.upload();

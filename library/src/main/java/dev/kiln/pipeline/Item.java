@@ -1,6 +1,6 @@
 package dev.kiln.pipeline;
 
-import dev.kiln.internal.threads.Crew;
+import dev.kiln.internal.threads.Copies;
 import java.lang.foreign.MemorySegment;
 import java.util.Map;
 
@@ -42,22 +42,22 @@ public final class Item {
 
   /** Fills the only port from memory of its size, on several cores. */
   public void copyFrom(MemorySegment source) {
-    copy(source, memory());
+    fill(memory(), source);
   }
 
   /** Fills a port from an array of its size, on several cores. */
   public <A> void copyFrom(Port<A> port, A array) {
-    copy(port.type().memoryOf(array), memory(port));
+    fill(memory(port), port.type().memoryOf(array));
   }
 
   /** Copies the only port to memory of its size, on several cores. */
   public void copyTo(MemorySegment target) {
-    copy(memory(), target);
+    drain(memory(), target);
   }
 
   /** Copies a port to an array of its size, on several cores. */
   public <A> void copyTo(Port<A> port, A array) {
-    port.type().overwrite(array, target -> copy(memory(port), target));
+    port.type().overwrite(array, target -> drain(memory(port), target));
   }
 
   /** A port's contents as a new array. */
@@ -67,11 +67,20 @@ public final class Item {
     return array;
   }
 
-  private static void copy(MemorySegment from, MemorySegment to) {
+  private static void fill(MemorySegment port, MemorySegment source) {
+    checkSizes(source, port);
+    Copies.copy(source, port, port.scope());
+  }
+
+  private static void drain(MemorySegment port, MemorySegment target) {
+    checkSizes(port, target);
+    Copies.copy(port, target, port.scope());
+  }
+
+  private static void checkSizes(MemorySegment from, MemorySegment to) {
     if (from.byteSize() != to.byteSize()) {
       throw new IllegalArgumentException(
           "cannot copy " + from.byteSize() + " bytes into " + to.byteSize());
     }
-    Crew.copy(from, to);
   }
 }

@@ -1,5 +1,6 @@
 package dev.kiln.internal.threads;
 
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -7,7 +8,7 @@ import java.util.function.IntConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Threads that help a caller copy memory, which one core cannot do at the speed of a GPU's link.
+ * Threads that help a caller with a short job, such as {@link Copies}.
  *
  * <p>A camera frame is copied in about the time that a parked thread takes to wake, which rules out
  * the common pool: on a machine with cores to spare, these threads spin briefly between jobs. The
@@ -16,11 +17,11 @@ import org.jspecify.annotations.Nullable;
 public final class Crew {
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final int HELPERS = Math.min(CORES <= 4 ? CORES : CORES * 3 / 4, 12) - 1;
-  private static final long SPIN_NANOS = CORES >= 8 ? 200_000 : 0;
-  private static final long COPY_PIECE = 256 << 10;
 
-  /** Helpers that spin are worth smaller pieces than those that have to be woken. */
-  private static final long LEAST_PIECE = SPIN_NANOS > 0 ? 96 << 10 : COPY_PIECE;
+  /** Whether helpers answer at once, instead of having to be woken. */
+  static final boolean SPINS = CORES >= 8;
+
+  private static final long SPIN_NANOS = SPINS ? 200_000 : 0;
 
   private static volatile @Nullable Job latest;
 
@@ -46,24 +47,6 @@ public final class Crew {
     job.await();
   }
 
-  /** Copies all of {@code from} to the start of {@code to}. */
-  public static void copy(MemorySegment from, MemorySegment to) {
-    long bytes = from.byteSize();
-    if (bytes < 4 * LEAST_PIECE) {
-      MemorySegment.copy(from, 0, to, 0, bytes);
-      return;
-    }
-    MemorySegment source = lend(from);
-    MemorySegment target = lend(to);
-    long piece = bytes < 8 * COPY_PIECE ? LEAST_PIECE : COPY_PIECE;
-    run(
-        Math.toIntExact(Math.ceilDiv(bytes, piece)),
-        part -> {
-          long at = part * piece;
-          MemorySegment.copy(source, at, target, at, Math.min(piece, bytes - at));
-        });
-  }
-
   /**
    * A view that helpers may use until {@link #run} returns. Only the caller can close memory that
    * is confined to it, and it is busy until then.
@@ -77,7 +60,10 @@ public final class Crew {
     if (!confinedToCaller) {
       return memory;
     }
-    MemorySegment view = MemorySegment.ofAddress(memory.address()).reinterpret(memory.byteSize());
+    // The view of a file must not pass for plain memory that lasts forever.
+    Arena arena = memory.isMapped() ? Arena.ofAuto() : Arena.global();
+    MemorySegment view =
+        MemorySegment.ofAddress(memory.address()).reinterpret(memory.byteSize(), arena, null);
     return memory.isReadOnly() ? view.asReadOnly() : view;
   }
 

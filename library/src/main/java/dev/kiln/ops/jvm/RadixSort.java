@@ -1,5 +1,6 @@
 package dev.kiln.ops.jvm;
 
+import dev.kiln.internal.threads.Copies;
 import dev.kiln.internal.threads.Crew;
 import dev.kiln.ops.tree.Kind;
 import dev.kiln.ops.tree.Plan;
@@ -173,7 +174,7 @@ final class RadixSort {
     boolean sorted = Long.numberOfTrailingZeros(bits) >= shift;
     if (sorted && range.atHome) {
       for (int i = 0; i < home.size(); i++) {
-        Crew.copy(
+        Copies.copy(
             scratch.get(i).slice(range.from, range.length),
             home.get(i).slice(range.from, range.length));
       }
