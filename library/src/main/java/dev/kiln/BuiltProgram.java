@@ -18,7 +18,7 @@ final class BuiltProgram {
   final TypeProbe types = new TypeProbe();
 
   /** By kernel, what {@link GroupUse} has found. */
-  final Map<String, Boolean> splittable = new ConcurrentHashMap<>();
+  final Map<String, GroupUse.Sight> sights = new ConcurrentHashMap<>();
 
   /** Its place on disk, if it may have one. Set before the program is shared. */
   @Nullable DiskSlot slot;

@@ -12,25 +12,27 @@ import java.util.regex.Pattern;
 
 /**
  * Tells from a program's text whether a kernel could see its work-group or the size of its range.
- * One that cannot may be run in two launches. Wherever the text is unclear, the answer is that it
- * could.
+ * Wherever the text is unclear, the answer is that it could.
  *
  * <p>A function or macro counts for a kernel only if the kernel leads to its name. All other text,
  * such as a function that a macro writes, counts for every kernel.
  */
 final class GroupUse {
-  /** Parts of the names by which a kernel could see those things, or hide that it does. */
-  private static final List<String> WORDS =
-      List.of(
-          "local",
-          "group",
-          "barrier",
-          "get_global_size",
-          "get_global_offset",
-          "linear_id",
-          "asm",
-          "alias",
-          "__builtin");
+  /** The most that a kernel could see. */
+  enum Sight {
+    /** It may run in groups of any size, and in several launches. */
+    GLOBAL_IDS,
+    /** It may run in groups of any size. */
+    RANGE,
+    GROUP
+  }
+
+  /** Parts of the names by which a kernel could see its group, or hide what it sees. */
+  private static final List<String> GROUP_WORDS =
+      List.of("local", "group", "barrier", "asm", "alias", "__builtin");
+
+  private static final List<String> RANGE_WORDS =
+      List.of("get_global_size", "get_global_offset", "linear_id");
 
   private static final String PASTE = "##";
   private static final String EVERY_KERNEL = "";
@@ -150,7 +152,7 @@ final class GroupUse {
     return definitions.computeIfAbsent(name, _ -> new HashSet<>());
   }
 
-  boolean seesOnlyGlobalIds(String kernel) {
+  Sight sightOf(String kernel) {
     Set<String> reached = new HashSet<>(List.of(EVERY_KERNEL, kernel));
     for (var next = new ArrayDeque<>(reached); !next.isEmpty(); ) {
       for (String token : definitions.getOrDefault(next.poll(), Set.of())) {
@@ -159,16 +161,21 @@ final class GroupUse {
         }
       }
     }
-    boolean pastes = reached.contains(PASTE);
-    if (pastes) {
+    if (reached.contains(PASTE)) {
       definitions.values().forEach(reached::addAll);
     }
-    return !unclear
-        && WORDS.stream()
-            .noneMatch(
-                word ->
-                    reached.stream().anyMatch(token -> token.contains(word))
-                        || (pastes && canBePasted(word, reached)));
+    if (unclear || mentions(reached, GROUP_WORDS)) {
+      return Sight.GROUP;
+    }
+    return mentions(reached, RANGE_WORDS) ? Sight.RANGE : Sight.GLOBAL_IDS;
+  }
+
+  private static boolean mentions(Set<String> tokens, List<String> words) {
+    return words.stream()
+        .anyMatch(
+            word ->
+                tokens.stream().anyMatch(token -> token.contains(word))
+                    || (tokens.contains(PASTE) && canBePasted(word, tokens)));
   }
 
   /** Whether the word could lie across two or more of the tokens. */

@@ -29,6 +29,7 @@ public final class Kernel {
   final long[] requiredLocalSize;
 
   final long preferredMultiple;
+  final SmallGroups smallGroups = new SmallGroups();
   private final String name;
   private final List<Parameter> parameters;
   private final long maxWorkGroupSize;

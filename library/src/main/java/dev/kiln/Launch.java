@@ -33,6 +33,9 @@ public final class Launch {
   /** Worked out on the first run after a change. */
   private Range @Nullable [] ranges;
 
+  /** The groups of each run, while they are small and a CPU might be given better ones. */
+  private long smallGroups;
+
   private boolean takesSvm;
 
   Launch(Kernel kernel, @Nullable Object[] values) {
@@ -248,7 +251,16 @@ public final class Launch {
     kernel.program.checkKernelsLive();
     if (ranges == null) {
       checkLocalMemory();
-      ranges = Range.plan(kernel, global, local, offset);
+      ranges = Range.plan(kernel, global, local, offset, /* fitted= */ false);
+      boolean onCpu = context.device().capabilities().type() == DeviceType.CPU;
+      smallGroups = onCpu && local.length == 0 ? SmallGroups.in(ranges) : 0;
+    }
+    if (smallGroups > 0 && kernel.smallGroups.add(global[0], smallGroups)) {
+      smallGroups = 0;
+      // Between two runs, only a kernel that cannot tell may have its groups changed.
+      if (kernel.program.sightOf(kernel.name()) != GroupUse.Sight.GROUP) {
+        ranges = Range.plan(kernel, global, local, offset, /* fitted= */ true);
+      }
     }
     for (Range range : ranges) {
       enqueue(queue, range, stopwatch != null);

@@ -9,19 +9,21 @@ import java.util.function.BooleanSupplier;
  * <p>A size must divide the range, so a driver left to itself runs a prime range in groups of one,
  * at a small fraction of a GPU's speed. If the kernel cannot tell, Kiln runs full groups over most
  * of the first dimension and a second launch over the rest. CPU drivers compile again for each
- * size, so they get few different ones.
+ * size, so they get few different ones, until {@link SmallGroups} asks for one that fits.
  */
 final class LocalSizes {
   private final Capabilities device;
   private final long kernelLimit;
   private final long multiple;
   private final boolean cpu;
+  private final boolean fewSizes;
 
-  LocalSizes(Capabilities device, long kernelLimit, long multiple) {
+  LocalSizes(Capabilities device, long kernelLimit, long multiple, boolean fitted) {
     this.device = device;
     this.kernelLimit = kernelLimit;
     this.multiple = multiple;
     this.cpu = device.type() == DeviceType.CPU;
+    this.fewSizes = cpu && !fitted;
   }
 
   /** A size that divides a non-empty range, except in the first dimension if it is splittable. */
@@ -33,10 +35,10 @@ final class LocalSizes {
         Math.min(
             itemLimit(0),
             !cpu && global.length > 1 && global[1] >= 4 ? Math.min(budget, 64) : budget);
-    local[0] = cpu && global.length > 1 ? rowPart(global[0], wide) : divisor(global[0], wide);
+    local[0] = fewSizes && global.length > 1 ? rowPart(global[0], wide) : divisor(global[0], wide);
     boolean poor = local[0] < Math.min(wide, cpu ? 32 : 128) && local[0] % 64 != 0;
     if (poor && global[0] > wide && hasManyGroups(global, local[0]) && splittable.getAsBoolean()) {
-      local[0] = Math.min(wide, cpu && global[0] < 16 * wide ? 32 : wide);
+      local[0] = Math.min(wide, fewSizes && global[0] < 16 * wide ? 32 : wide);
     }
     for (int i = 1; i < global.length; i++) {
       budget /= local[i - 1];
@@ -60,7 +62,7 @@ final class LocalSizes {
 
   /** The size for what is left of the first dimension, which is less than a full group. */
   long forRest(long rest) {
-    return cpu ? 1 : rest;
+    return fewSizes ? 1 : rest;
   }
 
   /** Full groups, unless that would leave compute units idle. */
@@ -92,7 +94,7 @@ final class LocalSizes {
   /** The largest divisor up to {@code most}, preferring one that leaves no hardware lane idle. */
   private long divisor(long size, long most) {
     long powerOfTwo = Math.min(Long.lowestOneBit(size), Long.highestOneBit(most));
-    if (cpu || powerOfTwo >= Math.max(multiple, 64)) {
+    if (fewSizes || powerOfTwo >= Math.max(multiple, 64)) {
       return powerOfTwo;
     }
     long divisor = Math.min(size, most);

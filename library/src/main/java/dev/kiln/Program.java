@@ -247,15 +247,14 @@ public final class Program implements AutoCloseable {
     }
   }
 
-  /** Whether a launch of the kernel may be cut in two. Call with the scheduler's lock. */
-  boolean isSplittable(String kernel) {
+  /** What a kernel could see of how it is launched. Call with the scheduler's lock. */
+  GroupUse.Sight sightOf(String kernel) {
     // The text must be all there is to the program, and the device must take offsets.
     if (expansion == null || !expansion.cacheable() || !context.device().isAtLeast(1, 1)) {
-      return false;
+      return GroupUse.Sight.GROUP;
     }
     String text = expansion.text();
-    return built.splittable.computeIfAbsent(
-        kernel, _ -> new GroupUse(text).seesOnlyGlobalIds(kernel));
+    return built.sights.computeIfAbsent(kernel, _ -> new GroupUse(text).sightOf(kernel));
   }
 
   void checkOpen() {

@@ -33,6 +33,22 @@ final class Range {
     return hasOffset;
   }
 
+  long items() {
+    long items = 1;
+    for (int i = 0; i < dimensions; i++) {
+      items *= words[i];
+    }
+    return items;
+  }
+
+  long groups() {
+    long groups = items();
+    for (int i = 0; i < dimensions; i++) {
+      groups /= words[(int) LOCAL + i];
+    }
+    return groups;
+  }
+
   /** A checked copy of what a user gave. */
   static long[] sizes(String what, long[] given, long least) {
     long[] sizes = given.clone();
@@ -50,8 +66,11 @@ final class Range {
 
   /**
    * The calls that cover a launch: none if it is empty, two if an awkward size is cut, else one.
+   *
+   * @param fitted whether a CPU may get a size of group that suits this range alone
    */
-  static Range[] plan(Kernel kernel, long[] global, long[] givenLocal, long[] givenOffset) {
+  static Range[] plan(
+      Kernel kernel, long[] global, long[] givenLocal, long[] givenOffset, boolean fitted) {
     if (global.length == 0) {
       throw new IllegalStateException(kernel.name() + " has no range; call over(...)");
     }
@@ -72,8 +91,13 @@ final class Range {
     }
     var sizes =
         new LocalSizes(
-            kernel.device().capabilities(), kernel.maxWorkGroupSize(), kernel.preferredMultiple);
-    long[] local = sizes.choose(global, () -> kernel.program.isSplittable(kernel.name()));
+            kernel.device().capabilities(),
+            kernel.maxWorkGroupSize(),
+            kernel.preferredMultiple,
+            fitted);
+    long[] local =
+        sizes.choose(
+            global, () -> kernel.program.sightOf(kernel.name()) == GroupUse.Sight.GLOBAL_IDS);
     long rest = global[0] % local[0];
     if (rest == 0) {
       return new Range[] {new Range(global, local, offset)};

@@ -2,6 +2,7 @@ package dev.kiln;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kiln.GroupUse.Sight;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -22,14 +23,21 @@ class GroupUseTest {
         "#line 1 \"/usr/local/k.cl\"\nkernel void k() {\n#ifdef A\n{ }\n#else\n;\n#endif\n}"
       })
   void aKernelThatCannotSeeItsGroup(String text) {
-    assertThat(new GroupUse(text).seesOnlyGlobalIds("k")).isTrue();
+    assertThat(new GroupUse(text).sightOf("k")).isEqualTo(Sight.GLOBAL_IDS);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"get_global_size(0)", "get_global_offset(0)", "get_global_linear_id()"})
+  void aKernelThatSeesOnlyItsRange(String call) {
+    String text = "kernel void k(global int* x) { *x = " + call + "; }";
+    assertThat(new GroupUse(text).sightOf("k")).isEqualTo(Sight.RANGE);
   }
 
   @ParameterizedTest
   @ValueSource(
       strings = {
         "kernel void k(local int* s) {}",
-        "kernel void k(global int* x) { *x = get_global_size(0); }",
+        "kernel void k(global int* x) { *x = get_local_linear_id(); }",
         "kernel void k(global int* x) { *x = get_lo\\\ncal_id(0); }",
         "int f();\nkernel void k() { f(); }\nint g() { return get_group_id(0); }\nint f() { g(); }",
         "kernel void other() { barrier(1); }\nkernel void k() { other(); }",
@@ -50,6 +58,6 @@ class GroupUseTest {
             + "kernel void k() { f(); }"
       })
   void aKernelThatMight(String text) {
-    assertThat(new GroupUse(text).seesOnlyGlobalIds("k")).isFalse();
+    assertThat(new GroupUse(text).sightOf("k")).isEqualTo(Sight.GROUP);
   }
 }
