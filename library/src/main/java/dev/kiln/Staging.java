@@ -2,6 +2,9 @@ package dev.kiln;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Pinned blocks of one size, through which a context's transfers pass. Thread-safe. */
@@ -25,12 +28,19 @@ final class Staging {
     }
   }
 
+  /** Blocks that this many transfers in a row had no use for are passed on. */
+  static final int WINDOW = 1024;
+
   final long blockBytes;
   private final DriverContext context;
   private final BufferPool pool;
   private final int enough;
   private final ArrayDeque<Block> idle = new ArrayDeque<>();
   private int count;
+  private int given;
+
+  /** The most blocks that threads have held at once in this window. */
+  private int busiest;
 
   /** Past {@code enough} blocks, a thread waits for an earlier transfer instead of adding one. */
   Staging(DriverContext context, BufferPool pool, long blockBytes, int enough) {
@@ -83,12 +93,37 @@ final class Staging {
     return true;
   }
 
-  synchronized void give(Block block) {
-    if (block.busyUntil == null) {
-      idle.addFirst(block);
-    } else {
-      idle.addLast(block);
+  void give(Block block) {
+    List<Block> surplus;
+    synchronized (this) {
+      busiest = Math.max(busiest, count - idle.size());
+      if (block.busyUntil == null) {
+        idle.addFirst(block);
+      } else {
+        idle.addLast(block);
+      }
+      if (++given < WINDOW) {
+        return;
+      }
+      surplus = endWindow();
     }
+    surplus.forEach(spare -> context.returnBlock(spare.pinned));
+  }
+
+  /** A burst of threads must not leave its blocks pinned for the rest of the context's life. */
+  private List<Block> endWindow() {
+    List<Block> surplus = new ArrayList<>();
+    for (Iterator<Block> it = idle.iterator(); count > enough + busiest && it.hasNext(); ) {
+      Block block = it.next();
+      if (block.busyUntil == null || block.busyUntil.isKnownDone()) {
+        it.remove();
+        count--;
+        surplus.add(block);
+      }
+    }
+    given = 0;
+    busiest = 0;
+    return surplus;
   }
 
   /** Passes the blocks on to later contexts, once this one's queues have drained. */

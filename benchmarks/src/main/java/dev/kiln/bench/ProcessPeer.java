@@ -55,7 +55,11 @@ final class ProcessPeer implements AutoCloseable {
       } else if (name.equals("Aparapi")) {
         // Its kernel goes on writing where an array was, so it gets a collector that moves nothing.
         commands.add(Run.java(AparapiPeer.class, device.name()));
-        commands.getFirst().addAll(1, List.of("-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xlog:disable"));
+        commands
+            .getFirst()
+            .addAll(
+                1,
+                List.of("-XX:+UnlockExperimentalVMOptions", "-XX:+UseEpsilonGC", "-Xlog:disable"));
       } else {
         // A distribution's packages belong to its own interpreter, which may not be first.
         for (String python : List.of("python3", "/usr/bin/python3")) {
