@@ -36,7 +36,7 @@ final class ShippedWorkload implements Workload {
 
   @Override
   public int version() {
-    return 1;
+    return kind == Kind.CAMERA ? 2 : 1;
   }
 
   @Override

@@ -5,18 +5,21 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.nio.ByteOrder;
-import java.util.function.IntUnaryOperator;
 import java.util.stream.IntStream;
 
 /** The camera kernels in plain Java, on all cores. Rows are those of the halved frame. */
 final class JavaFrames {
-  private static final ValueLayout.OfLong TWO_PIXELS =
+  private static final ValueLayout.OfLong EIGHT_BYTES =
       ValueLayout.JAVA_LONG_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
   private static final ValueLayout.OfInt PIXEL =
       ValueLayout.JAVA_INT_UNALIGNED.withOrder(ByteOrder.LITTLE_ENDIAN);
-  private static final long LOW_BYTES = 0x0000_00ff_0000_00ffL;
+  private static final long EACH_LANE = 0x0001_0001_0001_0001L;
   private static final long EVEN_BYTES = 0x00ff_00ff_00ff_00ffL;
-  private static final long PARALLEL_BYTES = 256 << 10;
+
+  /** The bytes of a frame from which it pays to wake other threads. */
+  private static final long PARALLEL = 256 << 10;
+
+  private static final long PARALLEL_IF_VECTORISED = 1 << 20;
 
   private final int width;
   private final int rows;
@@ -24,7 +27,13 @@ final class JavaFrames {
   private final int red;
   private final long stride;
   private final int threshold;
-  private final boolean parallel;
+  private final long frameBytes;
+
+  /**
+   * For each eight bytes that can be read from a row's first red on, a 1 in each lane that starts a
+   * block.
+   */
+  private final long[] redLanes;
 
   JavaFrames(FrameFormat format, int threshold) {
     this.width = format.width() / 2;
@@ -33,37 +42,49 @@ final class JavaFrames {
     this.red = format.pixels().redOffset();
     this.stride = (long) format.width() * channels;
     this.threshold = threshold;
-    this.parallel = format.byteSize() >= PARALLEL_BYTES;
+    this.frameBytes = format.byteSize();
+    redLanes = new long[Math.max(0, 2 * channels * width - red - channels) / Long.BYTES];
+    for (int lane = 0; lane < 4 * redLanes.length; lane += channels) {
+      redLanes[lane / 4] |= 1L << (Short.SIZE * (lane % 4));
+    }
   }
 
   int halveAndCount(MemorySegment frame) {
-    return sumOverRows(row -> halveAndCount(frame, 2 * stride * row));
+    return rows(PARALLEL_IF_VECTORISED).map(row -> halveAndCount(frame, 2 * stride * row)).sum();
   }
 
+  /**
+   * Sums the blocks at every other byte, in 16-bit lanes, and counts those that are red. That is
+   * more arithmetic than picking the red ones out, but the JIT can vectorise it.
+   */
   private int halveAndCount(MemorySegment frame, long top) {
-    int count = 0;
-    if (channels == 3) {
-      for (int x = 0; x < width; x++) {
-        count += (threshold - mean(frame, top + 6L * x + red)) >>> 31;
-      }
-      return count;
+    long[] reds = redLanes;
+    long bytes = (long) Long.BYTES * reds.length;
+    MemorySegment upperLeft = frame.asSlice(top + red, bytes);
+    MemorySegment upperRight = frame.asSlice(top + red + channels, bytes);
+    MemorySegment lowerLeft = frame.asSlice(top + stride + red, bytes);
+    MemorySegment lowerRight = frame.asSlice(top + stride + red + channels, bytes);
+    long toTopBit = (0x8000 - 4 * (threshold + 1L)) * EACH_LANE;
+    long counts = 0;
+    for (int i = 0; i < reds.length; i++) {
+      long sums =
+          (upperLeft.getAtIndex(EIGHT_BYTES, i) & EVEN_BYTES)
+              + (upperRight.getAtIndex(EIGHT_BYTES, i) & EVEN_BYTES)
+              + (lowerLeft.getAtIndex(EIGHT_BYTES, i) & EVEN_BYTES)
+              + (lowerRight.getAtIndex(EIGHT_BYTES, i) & EVEN_BYTES);
+      counts += ((sums + toTopBit) >>> 15) & reds[i];
     }
-    MemorySegment upper = frame.asSlice(top, 8L * width);
-    MemorySegment lower = frame.asSlice(top + stride, 8L * width);
-    int shift = Byte.SIZE * red;
-    int limit = 4 * threshold + 3;
-    for (int x = 0; x < width; x++) {
-      long columns =
-          (upper.getAtIndex(TWO_PIXELS, x) >>> shift & LOW_BYTES)
-              + (lower.getAtIndex(TWO_PIXELS, x) >>> shift & LOW_BYTES);
-      count += (limit - (int) (columns + (columns >>> 32))) >>> 31;
+    int count = (int) ((counts * EACH_LANE) >>> 48);
+    for (long x = Math.ceilDiv(bytes, 2L * channels); x < width; x++) {
+      count += (threshold - mean(frame, top + 2L * channels * x + red)) >>> 31;
     }
     return count;
   }
 
   void halve(MemorySegment frame, MemorySegment halved) {
     long rowBytes = (long) width * channels;
-    rows().forEach(row -> halve(frame, 2 * stride * row, halved.asSlice(row * rowBytes, rowBytes)));
+    rows(PARALLEL)
+        .forEach(row -> halve(frame, 2 * stride * row, halved.asSlice(row * rowBytes, rowBytes)));
   }
 
   private void halve(MemorySegment frame, long top, MemorySegment out) {
@@ -73,8 +94,8 @@ final class JavaFrames {
           out.set(JAVA_BYTE, 3L * x + c, (byte) mean(frame, top + 6L * x + c));
         }
       } else {
-        long upper = frame.get(TWO_PIXELS, top + 8L * x);
-        long lower = frame.get(TWO_PIXELS, top + stride + 8L * x);
+        long upper = frame.get(EIGHT_BYTES, top + 8L * x);
+        long lower = frame.get(EIGHT_BYTES, top + stride + 8L * x);
         out.setAtIndex(
             PIXEL, x, evenMeans(upper, lower) | evenMeans(upper >>> 8, lower >>> 8) << 8);
       }
@@ -88,15 +109,17 @@ final class JavaFrames {
   }
 
   int count(MemorySegment halved) {
-    return sumOverRows(
-        row -> {
-          long start = (long) row * width * channels + red;
-          int count = 0;
-          for (int x = 0; x < width; x++) {
-            count += (threshold - at(halved, start + (long) x * channels)) >>> 31;
-          }
-          return count;
-        });
+    return rows(PARALLEL)
+        .map(
+            row -> {
+              long start = (long) row * width * channels + red;
+              int count = 0;
+              for (int x = 0; x < width; x++) {
+                count += (threshold - at(halved, start + (long) x * channels)) >>> 31;
+              }
+              return count;
+            })
+        .sum();
   }
 
   private int mean(MemorySegment frame, long at) {
@@ -111,12 +134,8 @@ final class JavaFrames {
     return Byte.toUnsignedInt(memory.get(JAVA_BYTE, offset));
   }
 
-  private int sumOverRows(IntUnaryOperator count) {
-    return rows().map(count).sum();
-  }
-
-  private IntStream rows() {
+  private IntStream rows(long parallelFrom) {
     IntStream all = IntStream.range(0, rows);
-    return parallel ? all.parallel() : all;
+    return frameBytes >= parallelFrom ? all.parallel() : all;
   }
 }

@@ -21,12 +21,13 @@ final class Place implements AutoCloseable {
   }
 
   static final String ALL = "dev.kiln.ops.Place#all";
+  static final String CHAINING = "dev.kiln.ops.Place#chaining";
   static final String ENGINES = "dev.kiln.ops.Place#engines";
   static final String TUNING = "kiln.ops.tuning";
 
   /** Tiles, runs and pieces so small that a few thousand elements cross all their boundaries. */
   static final String SMALL =
-      "piece=4096,resident.piece=8192,run=3,window=4,chunk=256,stream=16384,sort.narrow=5000,"
+      "piece=4096,resident.piece=8192,run=3,window=4,sort.window=2,chunk=256,stream=16384,sort.narrow=5000,"
           + "map.group=32,map.waves=2,fold.group=32,fold.waves=2,scan.group=64,scan.items=8,"
           + "filter.group=64,filter.items=8,histogram.group=32,sort.group=64,sort.items=2,sort.few.items=2,sort.few.runs=2,sort.waves=2";
 
@@ -62,7 +63,7 @@ final class Place implements AutoCloseable {
               "small tiles, arrays",
               false,
               Form.ARRAYS,
-              "chained=1,ahead=8192,sort.few=1000," + SMALL));
+              "chained=1,sort.chained=3000,ahead=8192,sort.few=1000," + SMALL));
     } else if (!platform.contains("rusticl")) {
       all.add(new Place("small runs, arrays", false, Form.ARRAYS, "family=cpu," + SMALL));
     }
@@ -70,15 +71,21 @@ final class Place implements AutoCloseable {
     return all;
   }
 
-  /** Also the one-pass scan at every length, on drivers whose work-groups keep running. */
-  static List<Place> scanning() {
+  /** Also the chained scan and sort at every length, on drivers whose work-groups keep running. */
+  static List<Place> chaining() {
     List<Place> all = new ArrayList<>(all());
     String platform = Drivers.device().platform().name();
     if (platform.contains("CUDA")) {
-      all.add(new Place("chained, buffers", false, Form.BUFFERS, "chained=1,ahead=65536"));
+      all.add(
+          new Place(
+              "chained, buffers", false, Form.BUFFERS, "chained=1,sort.chained=1,ahead=65536"));
     } else if (platform.contains("Portable")) {
       all.add(
-          new Place("chained, buffers", false, Form.BUFFERS, "family=portable,chained=1," + SMALL));
+          new Place(
+              "chained, buffers",
+              false,
+              Form.BUFFERS,
+              "family=portable,chained=1,sort.chained=1," + SMALL));
     }
     return all;
   }

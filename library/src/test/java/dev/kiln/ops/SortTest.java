@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class SortTest {
   @ParameterizedTest
-  @MethodSource(Place.ALL)
+  @MethodSource(Place.CHAINING)
   void keysMatchTheJdk(Place place) {
     var sort = place.open().on(Ops.sort(INT));
     place.eachSize(
@@ -37,7 +37,7 @@ class SortTest {
   }
 
   @ParameterizedTest
-  @MethodSource(Place.ALL)
+  @MethodSource(Place.CHAINING)
   void pairsAreStableBothWays(Place place) {
     for (Type<?> type : place.open().types(CHAR, FLOAT, LONG)) {
       int number = Values.TYPES.indexOf(type);

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class TransformTest {
-  private static final String SCANNING = "dev.kiln.ops.Place#scanning";
+  private static final String SCANNING = Place.CHAINING;
   private static final int SPARE = 3;
 
   /** Writes to a longer output, whose end must stay as it was. */

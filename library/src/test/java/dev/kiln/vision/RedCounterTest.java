@@ -115,6 +115,16 @@ class RedCounterTest {
   }
 
   @Test
+  void javaCountsEveryEndOfARow() {
+    for (PixelFormat pixels : PixelFormat.values()) {
+      for (int width = 2; width < 20; width++) {
+        check(new FrameFormat(width, 40, pixels), 127, 1, b -> b.on(Engine.JAVA));
+      }
+      check(new FrameFormat(FrameFormat.MAX_SIDE, 2, pixels), 0, 1, b -> b.on(Engine.JAVA));
+    }
+  }
+
+  @Test
   void stepsCanRunApartSpreadOrWhereMeasured() {
     var format = new FrameFormat(70, 21, PixelFormat.RGBA);
     check(format, 100, 20, b -> b.on(Drivers.device()).countOn(Engine.JAVA).keepHalved(true));

@@ -54,7 +54,8 @@ final class PlanText {
     define("ALONE", shape.alone);
     define("PTX", shape.ptx);
     define("CHAINED", shape.chained);
-    define("WINDOW", Math.clamp(tuning.get("window"), 1, shape.group));
+    define(
+        "WINDOW", Math.clamp(tuning.get(plan.sorts() ? "sort.window" : "window"), 1, shape.group));
     define("PATIENCE", tuning.get("patience"));
     define("STREAM", tuning.get("stream"));
     define("FEW_RUNS", tuning.get("sort.few.runs"));

@@ -41,7 +41,7 @@ final class Shape {
   final boolean alone;
   final boolean ptx;
 
-  /** The least length that is scanned in one pass, or 0 for none. */
+  /** The least length at which work-groups wait for earlier ones to save a pass, or 0 for none. */
   final int chained;
 
   final int group;
@@ -68,7 +68,12 @@ final class Shape {
     digit = serial || group >= 256 ? 8 : 4;
     boolean scans = name.equals("scan") || name.equals("filter");
     boolean exact = !plan.hasMonoid() || !plan.kind().isFloating();
-    chained = scans && exact && !serial ? tuning.get("chained") : 0;
+    if (serial || alone || size == Size.HUGE) {
+      chained = 0;
+    } else {
+      chained =
+          plan.sorts() ? tuning.get("sort.chained") : scans && exact ? tuning.get("chained") : 0;
+    }
     boolean ordered = scans || (plan.hasMonoid() && !plan.monoid().commutes());
     lanes = ptx ? TEAM : ordered ? 1 : group;
 
@@ -89,7 +94,8 @@ final class Shape {
     pack = plan.sorts() ? 1 : (int) Long.highestOneBit(Math.clamp(items, 1, WIDE / widest));
     rows = (int) Math.max(1, items / pack);
 
-    long counters = plan.sorts() ? 1 << digit : plan.bins() + 1;
+    long digitsAtOnce = chained > 0 ? plan.kind().bits() / digit : 1;
+    long counters = plan.sorts() ? digitsAtOnce << digit : plan.bins() + 1;
     int most = tuning.get(plan.sorts() ? "sort.copies" : "histogram.copies");
     copies = (int) Long.highestOneBit(Math.min(most, room / WORD / counters));
 

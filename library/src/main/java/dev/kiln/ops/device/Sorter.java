@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a radix sort, whose passes go back and forth between the data and a spare copy. */
 final class Sorter {
+  /** A chain counts in 30 bits, with room for the filling of the last tile. */
+  private static final long LONGEST_CHAIN = 1_000_000_000;
+
   private final Scratch scratch;
   private final Kernels kernels;
   private final Shape shape;
@@ -41,6 +44,10 @@ final class Sorter {
     }
     if (shape.alone) {
       launch("sort_alone", 1, columns[0], columns[1], columns[2], columns[3], job.length());
+    } else if (shape.chained > 0
+        && job.length() >= shape.chained
+        && job.length() <= LONGEST_CHAIN) {
+      chained(shape.span(job.length()));
     } else {
       inRuns(shape.span(job.length()));
     }
@@ -52,6 +59,16 @@ final class Sorter {
     }
   }
 
+  private void chained(int span) {
+    long n = job.length();
+    long tiles = Math.ceilDiv(n, shape.tile());
+    Buffer<?> board = scratch.zeros(Kind.UINT, (passes + 1 + tiles) << shape.digit);
+    launch("count_all", Math.ceilDiv(n, span), columns[0], n, span, board);
+    for (int pass = 0; pass < passes; pass++) {
+      move("move_chained", tiles, pass, n, pass * shape.digit, board);
+    }
+  }
+
   private void inRuns(int span) {
     long n = job.length();
     long runs = Math.ceilDiv(n, span);
@@ -60,27 +77,23 @@ final class Sorter {
     long tiles = Math.ceilDiv(n, shape.tile());
     Buffer<?> inRun = shape.serial ? null : scratch.allocate(Kind.UINT, radix * tiles);
     for (int pass = 0; pass < passes; pass++) {
-      int from = pass % 2;
-      int to = 1 - from;
       int shift = pass * shape.digit;
-      launch("count", runs, columns[from], n, span, shift, counts, inRun);
+      launch("count", runs, columns[pass % 2], n, span, shift, counts, inRun);
       if (!shape.serial && runs > fewRuns) {
         launch("offsets", radix, runs, counts);
       }
-      launch(
-          "move",
-          shape.serial ? runs : tiles,
-          columns[from],
-          columns[to],
-          columns[2 + from],
-          columns[2 + to],
-          n,
-          span,
-          shift,
-          counts,
-          inRun,
-          runs);
+      move("move", shape.serial ? runs : tiles, pass, n, span, shift, counts, inRun, runs);
     }
+  }
+
+  /** Launches a kernel that takes the columns, turned the way that this pass goes, and the rest. */
+  private void move(String kernel, long groups, int pass, @Nullable Object... rest) {
+    @Nullable Object[] arguments = new Object[columns.length + rest.length];
+    for (int i = 0; i < columns.length; i++) {
+      arguments[i] = columns[i ^ (pass % 2)];
+    }
+    System.arraycopy(rest, 0, arguments, columns.length, rest.length);
+    launch(kernel, groups, arguments);
   }
 
   private void launch(String kernel, long groups, @Nullable Object... arguments) {

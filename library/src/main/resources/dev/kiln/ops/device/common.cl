@@ -70,6 +70,13 @@ INLINE void fetch_ahead(global const void* memory, uint bytes) {
 #endif
 }
 
+// Ends a wait for another work-group that has gone on too long: a failed launch is better than a hung GPU.
+INLINE void give_up_after(uint tries) {
+#if PTX
+  if (tries == PATIENCE) __asm__ volatile("trap;");
+#endif
+}
+
 // Unlike fmin and fmax, these keep a NaN, and put -0 below 0.
 #define EXTREMES(T, BITS)                                                              \
   INLINE T min_##T(T a, T b) {                                                         \

@@ -26,10 +26,7 @@ INLINE uint await_post(volatile global ulong* board, uint tile, ACC* value) {
   do {
     low = board[1 + tile * WORDS];
     high = WORDS == 1 ? low : board[2 + tile * WORDS];
-#if PTX
-    // A failed launch is better than a hung GPU.
-    if (++tries == PATIENCE) __asm__ volatile("trap;");
-#endif
+    give_up_after(++tries);
   } while (low >> 32 == 0 || low >> 32 != high >> 32);
   *value = AS(ACC, (ACC_BITS)(high << 32 | (uint)low));
   return low >> 32;

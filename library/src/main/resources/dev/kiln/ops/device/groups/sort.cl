@@ -1,17 +1,16 @@
 // One pass of a stable radix sort is three kernels: digits are counted along each run of tiles, the
-// runs' counts are scanned, and each tile moves its keys. No work-group waits for another.
+// runs' counts are scanned, and each tile moves its keys. No work-group waits for another. A CHAINED
+// sort counts once for all passes instead, and each pass is one kernel.
 //
 // Tiles move one to a work-group, in order. Neighbours then write the two parts of a memory sector
 // at about the same time, and the cache joins them; long runs take half as long again.
-//
-// `in_run` has for each tile how many keys with each digit precede it in its run. `counts` has the
-// same for each run in the whole, and then the totals.
 
 #include "../keys.cl"
 
 #define ME ((uint)get_local_id(0))
 #define TILE (GROUP * ROWS)
 #define TEAMS (GROUP / 32)
+#define PASSES (KEY_BITS / DIGIT)
 
 #define PARAMS int none
 #define ARGS 0
@@ -23,63 +22,10 @@
 #include "counters.cl"
 #include "match.cl"
 
-#define KEY_PACK (16 / (uint)sizeof(KEY))
-#define PACKS (TILE / KEY_PACK)
-#define PACK_ROWS ((PACKS + GROUP - 1) / GROUP)
-
 #if !ALONE
-GROUP_KERNEL count(global const KEY* keys, ulong n, uint span, uint shift, global OFFSET* counts,
-                   global uint* in_run) {
-  local uint counters[RADIX * COPIES];
-  clear_counters(counters, RADIX);
-  const ulong first = get_group_id(0) * (ulong)span;
-  const uint length = min((ulong)span, n - first);
-  keys += first;
-  in_run += first / TILE * RADIX;
-  uint sum = 0;
-  for (uint base = 0; base < length; base += TILE, in_run += RADIX) {
-    if (ME < RADIX) in_run[ME] = sum;
-    if (length - base >= TILE) {
-      union { uint4 whole; KEY at[KEY_PACK]; } held[PACK_ROWS];
-      UNROLL for (uint r = 0; r < PACK_ROWS; r++) {
-        held[r].whole = ((global const uint4*)(keys + base))[min(r * GROUP + ME, PACKS - 1)];
-      }
-      UNROLL for (uint r = 0; r < PACK_ROWS; r++) {
-        if (PACKS % GROUP == 0 || r * GROUP + ME < PACKS) {
-          UNROLL for (uint j = 0; j < KEY_PACK; j++) {
-            count_one(counters, digit_of(encode(held[r].at[j]), shift));
-          }
-        }
-      }
-    } else {
-      for (uint i = base + ME; i < length; i += GROUP) {
-        count_one(counters, digit_of(encode(keys[i]), shift));
-      }
-    }
-    barrier(CLK_LOCAL_MEM_FENCE);
-    if (ME < RADIX) sum = sum_copies(counters, ME);
-    barrier(CLK_LOCAL_MEM_FENCE);
-  }
-  if (ME < RADIX) counts[get_group_id(0) * RADIX + ME] = sum;
-}
-
-// A work-group for each digit. For FEW_RUNS, `move` does the sums itself, which saves a launch.
-GROUP_KERNEL offsets(uint runs, global OFFSET* counts) {
-  local OFFSET scratch[SCRATCH];
-  counts += get_group_id(0);
-  const uint each = (runs + GROUP - 1) / GROUP;
-  const size_t from = min(runs, ME * each), to = min(runs, (ME + 1) * each);
-  OFFSET some = 0, total;
-  for (size_t i = from; i < to; i++) some += counts[i * RADIX];
-  OFFSET before = group_scan(ARGS, some, scratch, &total);
-  for (size_t i = from; i < to; i++) {
-    OFFSET here = counts[i * RADIX];
-    counts[i * RADIX] = before;
-    before += here;
-  }
-  if (ME == 0) counts[(size_t)runs * RADIX] = total;
-}
+#include "sort-count.cl"
 #endif
+#include "sort-chain.cl"
 
 // Hides a value's origin, so that what follows from it is computed again and not held in registers.
 INLINE uint afresh(uint value) {
@@ -102,10 +48,10 @@ INLINE uint afresh(uint value) {
 
 // Sorts a tile by one digit in local memory, so that it leaves in runs. A team holds a contiguous
 // part, a row at a time. Unless the tile is ALONE, `earlier` and `everywhere` count the keys whose
-// digit is this work-item's number. A short tile is filled up with the greatest key, which stays at
-// its end.
+// digit is this work-item's number; with a `board`, it finds the earlier ones itself. A short tile is
+// filled up with the greatest key, which stays at its end.
 INLINE void move_tile(SORT_PARAMS, LOCAL_PARAMS, OFFSET base, uint size, uint shift, OFFSET earlier,
-                      OFFSET everywhere) {
+                      OFFSET everywhere, volatile global uint* board) {
   const uint lane = ME % 32;
   const uint first = ME / 32 * 32 * ROWS + lane;
   const int to_read = size - first, to_write = size - ME;
@@ -131,6 +77,7 @@ INLINE void move_tile(SORT_PARAMS, LOCAL_PARAMS, OFFSET base, uint size, uint sh
   uint count = 0;
   if (ME < RADIX) {
     UNROLL for (uint team = 0; team < TEAMS; team++) count += counters[team * RADIX + ME];
+    if (CHAINED && board) post_own(board, base / TILE, shift, count);
   }
   OFFSET all;
   uint start = group_scan(ARGS, count, scratch, &all);
@@ -159,6 +106,7 @@ INLINE void move_tile(SORT_PARAMS, LOCAL_PARAMS, OFFSET base, uint size, uint sh
     team_barrier();
     staged[places[r]] = held[r];
   }
+  if (CHAINED && board && ME < RADIX) targets[ME] += look_back(board, base / TILE, shift, count);
   barrier(CLK_LOCAL_MEM_FENCE);
 
   OFFSET goals[ROWS];
@@ -202,8 +150,21 @@ GROUP_KERNEL move(SORT_PARAMS, ulong n, uint span, uint shift, global const OFFS
     }
   }
   move_tile(keys, sorted, values, moved, LOCAL_ARGS, first, min((ulong)TILE, n - first), shift, earlier,
-            everywhere);
+            everywhere, 0);
 }
+
+#if CHAINED
+GROUP_KERNEL move_chained(SORT_PARAMS, uint n, uint shift, volatile global uint* board) {
+  LOCALS;
+  local uint ticket;
+  if (ME == 0) ticket = atomic_inc(board + TICKETS + shift / DIGIT);
+  const uint everywhere = ME < RADIX ? board[shift / DIGIT * RADIX + ME] : 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  const uint first = ticket * TILE;
+  move_tile(keys, sorted, values, moved, LOCAL_ARGS, first, min((uint)TILE, n - first), shift, 0,
+            everywhere, board);
+}
+#endif
 #else
 // All passes for a single tile.
 GROUP_KERNEL sort_alone(SORT_PARAMS, uint n) {
@@ -211,7 +172,7 @@ GROUP_KERNEL sort_alone(SORT_PARAMS, uint n) {
   for (uint shift = 0; shift < KEY_BITS; shift += DIGIT) {
     bool back = shift / DIGIT % 2;
     move_tile(back ? sorted : keys, back ? keys : sorted, back ? moved : values,
-              back ? values : moved, LOCAL_ARGS, 0, n, shift, 0, 0);
+              back ? values : moved, LOCAL_ARGS, 0, n, shift, 0, 0, 0);
     barrier(CLK_GLOBAL_MEM_FENCE | CLK_LOCAL_MEM_FENCE);
   }
 }
