@@ -11,8 +11,8 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Semaphore;
 
 /**
- * Streams noisy frames through a {@link RedCounter}. A run ends with frames still in flight, so that
- * its time is that of a steady stream and not of filling and draining the pipeline.
+ * Streams noisy frames through a {@link RedCounter}. A run ends with frames still in flight, so
+ * that its time is that of a steady stream and not of filling and draining the pipeline.
  */
 final class CameraTrial implements Workload.Trial {
   private static final int FRAMES = 8;

@@ -13,7 +13,9 @@ public final class Workloads {
   /** One round trip with next to no work. The size is the bytes of input and output together. */
   public static final Workload LATENCY = new ShippedWorkload(ShippedWorkload.Kind.LATENCY);
 
-  /** Eight frames of a steady stream through the camera pipeline. The size is the pixels in a frame. */
+  /**
+   * Eight frames of a steady stream through the camera pipeline. The size is the pixels in a frame.
+   */
   public static final Workload CAMERA = new ShippedWorkload(ShippedWorkload.Kind.CAMERA);
 
   private Workloads() {}

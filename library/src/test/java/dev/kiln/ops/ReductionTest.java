@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.kiln.Drivers;
+import dev.kiln.Engine;
 import dev.kiln.Type;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -153,6 +154,15 @@ class ReductionTest {
     assertThat(min.apply(new float[] {many[7]})).isEqualTo(Double.POSITIVE_INFINITY);
     many[4000] = Float.NEGATIVE_INFINITY;
     assertThat(sum.apply(many).doubleValue()).isNaN();
+    assertThat(place.on(floats.argMin()).apply(many)).isEqualTo(4000);
+    many[4500] = Float.intBitsToFloat(0x7F80_0001); // The NaN next to infinity.
+    assertThat(place.on(floats.argMin()).apply(many)).isEqualTo(4500);
+    double[] edges = {
+      1, Double.POSITIVE_INFINITY, -1, Double.longBitsToDouble(0x7FF0_0000_0000_0001L)
+    };
+    var argMin = Ops.of(Type.DOUBLE).argMin().on(Engine.JAVA);
+    assertThat(argMin.apply(Arrays.copyOf(edges, 3))).isEqualTo(2);
+    assertThat(argMin.apply(edges)).isEqualTo(3);
     many[3000] = Float.intBitsToFloat(-1);
     many[4999] = Float.NaN;
     assertThat(min.apply(many).doubleValue()).isNaN();

@@ -11,6 +11,7 @@ import static java.lang.constant.ConstantDescs.MTD_void;
 import dev.kiln.ops.jvm.Loop.Use;
 import dev.kiln.ops.tree.Formula.Step;
 import dev.kiln.ops.tree.Kind;
+import dev.kiln.ops.tree.Operator;
 import dev.kiln.ops.tree.Plan;
 import dev.kiln.ops.tree.Plan.Algorithm;
 import java.lang.classfile.ClassFile;
@@ -21,6 +22,7 @@ import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
+import org.jspecify.annotations.Nullable;
 
 /** Generates the {@link Loop} for one use of a plan. */
 final class LoopWriter {
@@ -40,12 +42,20 @@ final class LoopWriter {
   /** The kind of the state. Floats are summed as doubles, which costs a core nothing. */
   private final Kind carried;
 
+  /**
+   * The minimum or maximum that a loop folds, if that is all it does. Its state then stays in
+   * Java's order, since the JIT vectorises no reduction that turns its state back and forth.
+   */
+  private final @Nullable Operator extreme;
+
   LoopWriter(Plan plan, Use use) {
     this.plan = plan;
     this.use = use;
     this.kind = plan.kind();
     this.carried =
         !plan.hasMonoid() ? Kind.INT : plan.monoid().isFloatingSum() ? Kind.DOUBLE : kind;
+    Operator builtIn = use == Use.FOLD ? plan.monoid().builtIn() : null;
+    this.extreme = builtIn == Operator.ADD ? null : builtIn;
   }
 
   Loop define() {
@@ -121,6 +131,7 @@ final class LoopWriter {
       readFrame();
       code.lload(STATE);
       values.fromWord(carried);
+      flipIfExtreme();
       sides[0] = keep(typeOf(carried));
       code.iload(FROM);
       index = keep(TypeKind.INT);
@@ -129,8 +140,15 @@ final class LoopWriter {
       code.iload(index).iload(TO).if_icmpge(end);
       consume(new StepWriter(code, plan.formula(), this::leaf));
       code.iinc(index, 1).goto_(start).labelBinding(end).loadLocal(typeOf(carried), sides[0]);
+      flipIfExtreme();
       values.toWord(carried);
       code.lreturn();
+    }
+
+    private void flipIfExtreme() {
+      if (extreme != null) {
+        values.flipIfUnsigned(carried);
+      }
     }
 
     private void readFrame() {
@@ -203,9 +221,16 @@ final class LoopWriter {
       if (use == Use.FOLD) {
         addIdleStep();
       }
-      sides[1] = keep(typeOf(carried));
-      storeStateIf(Algorithm.EXCLUSIVE_SCAN);
-      combine();
+      if (extreme != null) {
+        flipIfExtreme();
+        TypeKind type = typeOf(carried);
+        code.loadLocal(type, sides[0]);
+        values.call(Math.class, extreme.toString(), type, type, type);
+      } else {
+        sides[1] = keep(typeOf(carried));
+        storeStateIf(Algorithm.EXCLUSIVE_SCAN);
+        combine();
+      }
       code.storeLocal(typeOf(carried), sides[0]);
       storeStateIf(Algorithm.SCAN);
     }

@@ -116,9 +116,9 @@ final class StepWriter {
         values.cast(TypeKind.INT, type);
       }
       case MIN, MAX -> {
-        operands(step, () -> flipIfUnsigned(kind));
+        operands(step, () -> values.flipIfUnsigned(kind));
         values.call(Math.class, step.operator().toString(), type, type, type);
-        flipIfUnsigned(kind);
+        values.flipIfUnsigned(kind);
       }
       case ABS -> {
         operands(step);
@@ -181,16 +181,8 @@ final class StepWriter {
 
   private void compare(Step step, String name) {
     Kind kind = formula.operandKind(step, 0);
-    operands(step, () -> flipIfUnsigned(kind));
+    operands(step, () -> values.flipIfUnsigned(kind));
     values.call(Arithmetic.class, name, TypeKind.INT, Values.typeOf(kind), Values.typeOf(kind));
-  }
-
-  /** Swaps between unsigned order and Java's. Narrow values are never negative, and need none. */
-  private void flipIfUnsigned(Kind kind) {
-    if (kind == Kind.UINT || kind == Kind.ULONG) {
-      values.constant(kind, 1L << (kind.bits() - 1));
-      opcode(kind, "XOR");
-    }
   }
 
   private void mathFunction(Step step) {

@@ -134,4 +134,13 @@ record Values(CodeBuilder code) {
     }
     wrap(kind);
   }
+
+  /** Swaps between unsigned order and Java's. Narrow values are never negative, and need none. */
+  void flipIfUnsigned(Kind kind) {
+    if (kind == Kind.UINT) {
+      code.loadConstant(Integer.MIN_VALUE).ixor();
+    } else if (kind == Kind.ULONG) {
+      code.loadConstant(Long.MIN_VALUE).lxor();
+    }
+  }
 }

@@ -30,8 +30,16 @@ public record KeyOrder(long magnitude, long sign, long turn, long reverse) {
     if (!kind.isFloating()) {
       return rank;
     }
-    Node negative = bits.apply(Operator.SHIFT_RIGHT, kind.bits() - 1);
-    rank = rank.apply(Operator.XOR, negative.apply(Operator.MULTIPLY, order.magnitude));
-    return value.compare(Operator.EQUAL, value).choose(rank, Node.constant(rank.kind(), 0));
+    // Masks from sign bits, since the JIT vectorises no loop as long as comparisons would make it.
+    Node signed = value.as(kind == Kind.FLOAT ? Kind.INT : Kind.LONG);
+    Node negative = signed.apply(Operator.SHIFT_RIGHT, kind.bits() - 1);
+    long leastNan = order.magnitude - order.turn + 1;
+    Node isNumber =
+        signed
+            .apply(Operator.AND, order.magnitude)
+            .apply(Operator.SUBTRACT, leastNan)
+            .apply(Operator.SHIFT_RIGHT, kind.bits() - 1);
+    return rank.apply(Operator.XOR, negative.apply(Operator.AND, order.magnitude).as(rank.kind()))
+        .apply(Operator.AND, isNumber.as(rank.kind()));
   }
 }
