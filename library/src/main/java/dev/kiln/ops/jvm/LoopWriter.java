@@ -39,7 +39,10 @@ final class LoopWriter {
   private final Use use;
   private final Kind kind;
 
-  /** The kind of the state. Floats are summed as doubles, which costs a core nothing. */
+  /**
+   * The kind of the state. Floats are summed as doubles, which costs a core nothing. The JIT
+   * vectorises the extreme of narrow values only if they are widened to longs.
+   */
   private final Kind carried;
 
   /**
@@ -52,10 +55,14 @@ final class LoopWriter {
     this.plan = plan;
     this.use = use;
     this.kind = plan.kind();
-    this.carried =
-        !plan.hasMonoid() ? Kind.INT : plan.monoid().isFloatingSum() ? Kind.DOUBLE : kind;
     Operator builtIn = use == Use.FOLD ? plan.monoid().builtIn() : null;
     this.extreme = builtIn == Operator.ADD ? null : builtIn;
+    if (extreme != null && kind.bytes() < Integer.BYTES) {
+      this.carried = Kind.LONG;
+    } else {
+      this.carried =
+          !plan.hasMonoid() ? Kind.INT : plan.monoid().isFloatingSum() ? Kind.DOUBLE : kind;
+    }
   }
 
   Loop define() {
@@ -120,9 +127,11 @@ final class LoopWriter {
       for (int side = 0; side < 2; side++) {
         code.lload(code.parameterSlot(1 + side));
         values.fromWord(carried);
+        flipIfExtreme();
         sides[side] = keep(typeOf(carried));
       }
       combine();
+      flipIfExtreme();
       values.toWord(carried);
       code.lreturn();
     }
@@ -221,16 +230,10 @@ final class LoopWriter {
       if (use == Use.FOLD) {
         addIdleStep();
       }
-      if (extreme != null) {
-        flipIfExtreme();
-        TypeKind type = typeOf(carried);
-        code.loadLocal(type, sides[0]);
-        values.call(Math.class, extreme.toString(), type, type, type);
-      } else {
-        sides[1] = keep(typeOf(carried));
-        storeStateIf(Algorithm.EXCLUSIVE_SCAN);
-        combine();
-      }
+      flipIfExtreme();
+      sides[1] = keep(typeOf(carried));
+      storeStateIf(Algorithm.EXCLUSIVE_SCAN);
+      combine();
       code.storeLocal(typeOf(carried), sides[0]);
       storeStateIf(Algorithm.SCAN);
     }
@@ -259,6 +262,10 @@ final class LoopWriter {
     private void combine() {
       if (plan.monoid().isFloatingSum()) {
         code.dload(sides[0]).dload(sides[1]).dadd();
+      } else if (extreme != null) {
+        TypeKind type = typeOf(carried);
+        code.loadLocal(type, sides[0]).loadLocal(type, sides[1]);
+        values.call(Math.class, extreme.toString(), type, type, type);
       } else {
         new StepWriter(code, plan.monoid().formula(), this::leaf).pushResult(0);
       }
