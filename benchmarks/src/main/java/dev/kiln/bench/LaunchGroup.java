@@ -66,7 +66,7 @@ final class LaunchGroup {
       cl = new Jocl(device);
       cl_mem x = cl.buffer(4L * ITEMS);
       y = cl.buffer(4L * ITEMS);
-      cl.write(x, Pointer.to(threes()), 4L * ITEMS);
+      cl.write(x, Pointer.to(all(3)), 4L * ITEMS);
       kernel = cl.kernel(SOURCE, "scale", 0f, x, y, ITEMS);
     }
 
@@ -82,9 +82,9 @@ final class LaunchGroup {
     }
   }
 
-  private static float[] threes() {
+  private static float[] all(float value) {
     float[] values = new float[ITEMS];
-    Arrays.fill(values, 3);
+    Arrays.fill(values, value);
     return values;
   }
 
@@ -99,7 +99,7 @@ final class LaunchGroup {
             context
                 .build(Source.of(SOURCE))
                 .kernel("scale")
-                .bind(0f, context.copyOf(threes()), y, ITEMS)
+                .bind(0f, context.copyOf(all(3)), y, ITEMS)
                 .over(ITEMS)
                 .local(ITEMS);
         double[] millis =
@@ -109,7 +109,7 @@ final class LaunchGroup {
                 () -> lwjgl(lwjgl.cl, lwjgl.kernel),
                 () -> bare(bare.cl, bare.kernel));
         for (float[] result : List.of(y.toArray(), jocl.result(), lwjgl.result(), bare.result())) {
-          Run.check(result[ITEMS - 1] == 3f * (LAUNCHES - 1), "launch");
+          Run.check(Arrays.equals(result, all(3f * (LAUNCHES - 1))), "launch");
         }
         String[] peers = {"JOCL", "LWJGL", "bare driver calls"};
         for (int i = 0; i < peers.length; i++) {
