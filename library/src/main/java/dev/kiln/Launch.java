@@ -253,7 +253,7 @@ public final class Launch {
       checkLocalMemory();
       ranges = Range.plan(kernel, global, local, offset, /* fitted= */ false);
       boolean onCpu = context.device().capabilities().type() == DeviceType.CPU;
-      smallGroups = onCpu && local.length == 0 ? SmallGroups.in(ranges) : 0;
+      smallGroups = onCpu && local.length == 0 ? SmallGroups.in(ranges, global) : 0;
     }
     if (smallGroups > 0 && kernel.smallGroups.add(global[0], smallGroups)) {
       smallGroups = 0;

@@ -52,7 +52,7 @@ final class LocalSizes {
     return items(global) / width > (cpu ? 4096 : 16L * device.computeUnits());
   }
 
-  private static long items(long[] global) {
+  static long items(long[] global) {
     long items = 1;
     for (long size : global) {
       items *= size;

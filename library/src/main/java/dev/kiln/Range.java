@@ -33,18 +33,10 @@ final class Range {
     return hasOffset;
   }
 
-  long items() {
-    long items = 1;
-    for (int i = 0; i < dimensions; i++) {
-      items *= words[i];
-    }
-    return items;
-  }
-
   long groups() {
-    long groups = items();
+    long groups = 1;
     for (int i = 0; i < dimensions; i++) {
-      groups /= words[(int) LOCAL + i];
+      groups *= words[i] / words[(int) LOCAL + i];
     }
     return groups;
   }

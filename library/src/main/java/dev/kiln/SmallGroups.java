@@ -22,14 +22,12 @@ final class SmallGroups {
   private final long[] lost = new long[WIDTHS];
 
   /** The groups of a launch, or 0 if they are large or few. */
-  static long in(Range[] ranges) {
+  static long in(Range[] ranges, long[] global) {
     long groups = 0;
-    long items = 0;
     for (Range range : ranges) {
       groups += range.groups();
-      items += range.items();
     }
-    return groups > Math.max(FEW, items / LARGE) ? groups : 0;
+    return groups > Math.max(FEW, LocalSizes.items(global) / LARGE) ? groups : 0;
   }
 
   /** Counts a launch, and returns whether its width has earned a size of its own. */

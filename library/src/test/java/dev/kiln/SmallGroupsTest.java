@@ -8,6 +8,7 @@ import dev.kiln.internal.cl.Native;
 import dev.kiln.source.Source;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -30,7 +31,10 @@ class SmallGroupsTest {
 
   private static final int HEIGHT = 101;
 
-  private final FaultyDevice watched = FaultyDevice.around(Drivers.device());
+  /** The sizes depend on the number of cores. */
+  private final FaultyDevice watched =
+      FaultyDevice.around(Drivers.altered(Drivers.device(), Map.of("computeUnits", 2)));
+
   private final List<Long> groupWidths = new ArrayList<>();
   @AutoClose private final Context context = Context.open(watched.device());
 

@@ -19,7 +19,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 class TransformTest {
-  private static final String SCANNING = Place.CHAINING;
   private static final int SPARE = 3;
 
   /** Writes to a longer output, whose end must stay as it was. */
@@ -72,7 +71,7 @@ class TransformTest {
   }
 
   @ParameterizedTest
-  @MethodSource(SCANNING)
+  @MethodSource(Place.CHAINING)
   void inclusiveScansMatchALoopInPlaceToo(Place place) {
     for (Type<?> type : place.open().types(INT, FLOAT)) {
       var scan = Ops.of(type).scan();
@@ -89,7 +88,7 @@ class TransformTest {
   }
 
   @ParameterizedTest
-  @MethodSource(SCANNING)
+  @MethodSource(Place.CHAINING)
   void exclusiveScansMatchALoop(Place place) {
     for (Type<?> type : place.open().types(UCHAR)) {
       var scan = Ops.of(type).exclusiveScan();
@@ -102,7 +101,7 @@ class TransformTest {
   }
 
   @ParameterizedTest
-  @MethodSource(SCANNING)
+  @MethodSource(Place.CHAINING)
   void aScanWithAnOwnOperationKeepsItsOrder(Place place) {
     var scan = Ops.of(LONG).exclusiveScan(ReductionTest.SAME, ReductionTest::compose);
     place
@@ -132,7 +131,7 @@ class TransformTest {
   }
 
   @ParameterizedTest
-  @MethodSource(SCANNING)
+  @MethodSource(Place.CHAINING)
   void filtersMatchALoop(Place place) {
     for (Type<?> type : place.open().types(UCHAR, INT, DOUBLE)) {
       Transform<?> above = above(type);

@@ -30,7 +30,7 @@ public record KeyOrder(long magnitude, long sign, long turn, long reverse) {
     if (!kind.isFloating()) {
       return rank;
     }
-    // Masks from sign bits, since the JIT vectorises no loop as long as comparisons would make it.
+    // Masks from sign bits take fewer steps in Java than a floating comparison does.
     Node signed = value.as(kind == Kind.FLOAT ? Kind.INT : Kind.LONG);
     Node negative = signed.apply(Operator.SHIFT_RIGHT, kind.bits() - 1);
     long leastNan = order.magnitude - order.turn + 1;
