@@ -29,6 +29,10 @@ public record Formula(List<Step> steps, List<Integer> results) implements Serial
       return (int) word;
     }
 
+    public Step withText(String other) {
+      return new Step(operator, kind, operands, word, other);
+    }
+
     /** Equal for steps that need the same code. Where there is a text, the word is only data. */
     @Override
     public String toString() {

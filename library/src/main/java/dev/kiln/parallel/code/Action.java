@@ -38,6 +38,9 @@ public enum Action implements Instruction {
   /** The text of a load or store whose address need not be a multiple of its size. */
   public static final String UNALIGNED = "unaligned";
 
+  /** The text of an integer step that is known not to wrap, so that C's own operator does. */
+  public static final String EXACT = "exact";
+
   @Override
   public int weight() {
     return 1;

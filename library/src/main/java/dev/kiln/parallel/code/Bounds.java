@@ -26,6 +26,9 @@ final class Bounds {
   /** After this many sweeps, a loop's variable that still grows may be anything. */
   private static final int PATIENCE = 6;
 
+  /** Drivers go wrong in widening negative ints, and the complement of the least. */
+  private static final Interval WIDENS_EVERYWHERE = new Interval(0, Integer.MAX_VALUE - 1);
+
   private final Routine routine;
   private final BitSet needed;
   private final Inputs inputs;
@@ -36,6 +39,9 @@ final class Bounds {
 
   /** The checks that may fail. */
   final BitSet checks = new BitSet();
+
+  /** The integer steps whose result may wrap, or whose operand may be too odd to widen plainly. */
+  final BitSet wraps = new BitSet();
 
   /** For each load and store that can be reached, its addresses. */
   final Interval[] addresses;
@@ -103,9 +109,23 @@ final class Bounds {
         reached.set(endOfPhase(block).order); // Items get there even if they all fail.
       }
     }
+    if (routine.mayBeExact(step) && mayWrap(step)) {
+      wraps.set(position);
+    }
     if (step.operator() != Action.PHI) {
       values[position] = values[position].hull(compute(step, DEPTH));
     }
+  }
+
+  private boolean mayWrap(Step step) {
+    Interval a = current(step.operands().getFirst(), DEPTH);
+    Interval b = current(step.operands().getLast(), DEPTH);
+    if (step.operator() == Operator.CONVERT) {
+      return !WIDENS_EVERYWHERE.contains(a);
+    }
+    return !a.isEmpty()
+        && !b.isEmpty()
+        && Interval.mayWrap((Operator) step.operator(), step.kind(), a, b);
   }
 
   private Block endOfPhase(Block start) {

@@ -90,6 +90,8 @@ public final class Flattener {
     if (step.operator() == Action.PHI) {
       int value = Objects.requireNonNull(assigned.remove(position));
       steps.set(position, new Step(Operator.CONVERT, step.kind(), List.of(value), 0, ""));
+    } else {
+      steps.set(position, step.withText("")); // It may be exact only under its branch.
     }
     into.steps.add(position);
   }

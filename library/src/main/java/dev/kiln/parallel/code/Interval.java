@@ -44,6 +44,14 @@ public record Interval(long low, long high) {
     }
   }
 
+  static boolean mayWrap(Operator operator, Kind kind, Interval a, Interval b) {
+    try {
+      return !of(kind).contains(unwrapped(operator, kind, a, b));
+    } catch (ArithmeticException overflow) {
+      return true;
+    }
+  }
+
   private static Interval unwrapped(Operator operator, Kind kind, Interval a, Interval b) {
     boolean points = a.isPoint() && b.isPoint();
     int count = (int) b.low & (kind.bits() - 1);

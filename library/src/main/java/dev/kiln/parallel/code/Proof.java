@@ -28,6 +28,9 @@ public final class Proof {
   /** The checks that may fail. The others need not be made. */
   public final BitSet checks;
 
+  /** The steps that may wrap. */
+  public final BitSet wraps;
+
   public final List<Footprint> footprints = new ArrayList<>();
 
   /** Proves what it can about the steps that are {@code needed} with every check made. */
@@ -35,6 +38,7 @@ public final class Proof {
     this.inputs = inputs;
     var bounds = new Bounds(routine, needed, inputs);
     checks = bounds.checks;
+    wraps = bounds.wraps;
     List<List<Stride>> certain = new ArrayList<>();
     for (int i = 0; i < routine.memories().size(); i++) {
       footprints.add(new Footprint());

@@ -2,6 +2,8 @@ package dev.kiln.parallel.code;
 
 import dev.kiln.internal.ir.Formula;
 import dev.kiln.internal.ir.Formula.Step;
+import dev.kiln.internal.ir.Kind;
+import dev.kiln.internal.ir.Operator;
 import dev.kiln.parallel.capture.Captures;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -43,6 +45,30 @@ public record Routine(
         captures,
         groupSize,
         relaxed);
+  }
+
+  /**
+   * This routine with its other sums, products and widenings marked {@link Action#EXACT}. A driver
+   * can then count a loop's turns, and step through addresses instead of working each one out.
+   */
+  public Routine wrappingOnly(BitSet wraps) {
+    List<Step> steps = new ArrayList<>(formula.steps());
+    for (int i = 0; i < steps.size(); i++) {
+      if (!wraps.get(i) && mayBeExact(step(i))) {
+        steps.set(i, step(i).withText(Action.EXACT));
+      }
+    }
+    return rewritten(steps, places, blocks);
+  }
+
+  boolean mayBeExact(Step step) {
+    if (step.operator() == Operator.CONVERT) {
+      return step.kind() == Kind.LONG && formula.operandKind(step, 0) == Kind.INT;
+    }
+    return (step.kind() == Kind.INT || step.kind() == Kind.LONG)
+        && (step.operator() == Operator.ADD
+            || step.operator() == Operator.SUBTRACT
+            || step.operator() == Operator.MULTIPLY);
   }
 
   public Step step(int position) {

@@ -22,6 +22,10 @@ public final class RoutineWriter {
   private final List<Memory> memories = new ArrayList<>();
   private final List<Fault> faults = new ArrayList<>();
   private final Map<String, Integer> known = new HashMap<>();
+
+  /** For each condition, the last block that branched on it. */
+  private final Map<Integer, Block> branches = new HashMap<>();
+
   private final Simplifier simplifier;
   private final Block entry;
 
@@ -142,6 +146,20 @@ public final class RoutineWriter {
     return memories.get(position);
   }
 
+  /** The condition, or a constant if a branch on the way here has settled it. */
+  public int decided(int condition) {
+    boolean negated = step(condition).operator() == Operator.NOT;
+    int plain = negated ? step(condition).operands().getFirst() : condition;
+    Block branch = branches.get(plain);
+    if (branch != null && branch.next != null && branch.otherwise != null) {
+      boolean holds = branch.next.dominates(block);
+      if (holds || branch.otherwise.dominates(block)) {
+        return constant(holds != negated);
+      }
+    }
+    return condition;
+  }
+
   /** Ends the block with a branch. Writing goes on where the condition fails. */
   public Block branch(int condition) {
     boolean negated = step(condition).operator() == Operator.NOT;
@@ -151,6 +169,7 @@ public final class RoutineWriter {
     from.condition = negated ? step(condition).operands().getFirst() : condition;
     from.next = negated ? block : taken;
     from.otherwise = negated ? taken : block;
+    branches.put(from.condition, from);
     return taken;
   }
 
@@ -180,6 +199,15 @@ public final class RoutineWriter {
 
   public boolean isLast(Block candidate) {
     return candidate.equals(blocks.getLast());
+  }
+
+  /** How many steps a block and all after it hold. */
+  public int stepsFrom(Block first) {
+    int count = 0;
+    for (Block later : blocks.subList(first.order, blocks.size())) {
+      count += later.steps.size();
+    }
+    return count;
   }
 
   /** Forgets a block and all after it, so that they can be written again. */

@@ -1,7 +1,6 @@
 package dev.kiln.parallel.code;
 
 import dev.kiln.internal.ir.Formula.Step;
-import dev.kiln.internal.ir.Instruction;
 import dev.kiln.internal.ir.Operator;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -104,16 +103,14 @@ public final class Tiler {
     for (int operand : step.operands()) {
       operands.add(copies[operand][copy]);
     }
-    Instruction operator = step.operator();
-    if (operator == Action.INDEX && step.slot() == dimension && copy > 0) {
+    var written = new Step(step.operator(), step.kind(), operands, step.word(), step.text());
+    if (step.operator() == Action.INDEX && step.slot() == dimension && copy > 0) {
       var offset = new Step(Operator.CONSTANT, step.kind(), List.of(), (long) copy * stride, "");
       block.steps.add(reserve(offset, position));
       operands = List.of(copies[position][0], block.steps.getLast());
-      operator = Operator.ADD;
+      written = new Step(Operator.ADD, step.kind(), operands, 0, Action.EXACT);
     }
-    steps.set(
-        copies[position][copy],
-        new Step(operator, step.kind(), operands, step.word(), step.text()));
+    steps.set(copies[position][copy], written);
     block.steps.add(copies[position][copy]);
   }
 

@@ -126,7 +126,8 @@ final class StepText {
       declare(step.kind() + " " + target + " = 0;");
     }
     if (!(step.operator() instanceof Action action)) {
-      line(target + " = " + expression(variant, routine, step) + ";");
+      boolean isExact = step.text().equals(Action.EXACT);
+      line(target + " = " + (isExact ? plain(step) : expression(variant, routine, step)) + ";");
       return;
     }
     switch (action) {
@@ -145,6 +146,17 @@ final class StepText {
       case PHASE -> startPhase(target, variable(step.operands().getFirst()));
       case END_PHASE -> endPhase();
     }
+  }
+
+  private static String plain(Step step) {
+    String a = variable(step.operands().getFirst());
+    String b = variable(step.operands().getLast());
+    return switch ((Operator) step.operator()) {
+      case ADD -> a + " + " + b;
+      case SUBTRACT -> a + " - " + b;
+      case MULTIPLY -> a + " * " + b;
+      default -> a;
+    };
   }
 
   /** The value of a step that depends on its operands alone. */

@@ -124,14 +124,14 @@ public final class Translation {
   /** The kernel for a launch. */
   synchronized Variant variant(Device device, Proof proof, boolean overlaps) {
     boolean isLarge = Grid.isLarge(device, proof.inputs.range());
-    var wanted = new Variant.Terms(proof.checks, overlaps, isLarge);
+    var wanted = new Variant.Terms(proof.checks, proof.wraps, overlaps, isLarge);
     int written = 0;
     for (Variant variant : variants) {
       written += variant.device.equals(device) ? 1 : 0;
     }
     Variant found = find(device, wanted);
     if (found == null && written >= MOST_VARIANTS) {
-      wanted = new Variant.Terms(checks, true, isLarge);
+      wanted = new Variant.Terms(checks, needed, true, isLarge);
       found = find(device, wanted);
     }
     if (found == null) {
@@ -144,7 +144,7 @@ public final class Translation {
 
   private @Nullable Variant find(Device device, Variant.Terms terms) {
     for (Variant variant : variants) {
-      if (variant.device.equals(device) && variant.terms.isSameAs(terms)) {
+      if (variant.device.equals(device) && variant.terms.suits(terms)) {
         return variant;
       }
     }

@@ -22,12 +22,18 @@ final class Variant {
    * What a kernel allows for.
    *
    * @param checks the checks that it makes
+   * @param wraps the integer steps that it lets wrap
    * @param overlaps whether one memory may write what another touches
    * @param isLarge whether there are enough indices for a work-item to do several at once
    */
-  record Terms(BitSet checks, boolean overlaps, boolean isLarge) {
-    boolean isSameAs(Terms other) {
-      return overlaps == other.overlaps && isLarge == other.isLarge && checks.equals(other.checks);
+  record Terms(BitSet checks, BitSet wraps, boolean overlaps, boolean isLarge) {
+    boolean suits(Terms wanted) {
+      var unforeseen = (BitSet) wanted.wraps.clone();
+      unforeseen.andNot(wraps);
+      return overlaps == wanted.overlaps
+          && isLarge == wanted.isLarge
+          && checks.equals(wanted.checks)
+          && unforeseen.isEmpty();
     }
   }
 
@@ -48,8 +54,8 @@ final class Variant {
   /** Equal for variants that have the same program. */
   final String key;
 
-  Variant(Routine routine, Device device, Terms terms) {
-    this.routine = routine;
+  Variant(Routine given, Device device, Terms terms) {
+    routine = given.wrappingOnly(terms.wraps);
     this.device = device;
     this.terms = terms;
     needed = routine.needed(terms.checks);

@@ -24,11 +24,11 @@ final class Invocation {
 
   private static final int DEEPEST_LOOPS = 32;
 
-  /** The most turns and instructions of a loop that is written out, and of all such loops. */
+  /** The most turns and steps of a loop that is written out, and instructions of all such loops. */
   private static final int UNROLLED_TURNS = 9;
 
-  private static final int UNROLLED_INSTRUCTIONS = 2500;
-  private static final int UNROLLED_IN_ALL = 8000;
+  private static final int UNROLLED_STEPS = 1200;
+  private static final int UNROLLED_IN_ALL = 16_000;
 
   private final Lifter lifter;
   private final RoutineWriter code;
@@ -168,8 +168,8 @@ final class Invocation {
     int earlierJumps = jumps.size();
     int instructions = lifter.instructions;
     long bytes = lifter.arrays.privateBytes;
-    code.follow(List.of(entry.block));
-    Frame frame = entry.copyAt(code.block);
+    Block first = code.follow(List.of(entry.block));
+    Frame frame = entry.copyAt(first);
     for (int turn = 0; turn <= UNROLLED_TURNS && lifter.unrolled < UNROLLED_IN_ALL; turn++) {
       int before = lifter.instructions;
       Block start = code.block;
@@ -186,7 +186,7 @@ final class Invocation {
       if (frame == null) {
         return true;
       }
-      if (lifter.instructions - instructions > UNROLLED_INSTRUCTIONS) {
+      if (code.stepsFrom(first) > UNROLLED_STEPS) {
         break;
       }
     }
@@ -286,7 +286,8 @@ final class Invocation {
   }
 
   /** Gives whether the condition can fail, in which case writing goes on there. */
-  private boolean jumpIf(int condition, Run target, Frame frame) {
+  private boolean jumpIf(int asked, Run target, Frame frame) {
+    int condition = code.decided(asked);
     if (!code.isConstant(condition)) {
       await(target, frame.copyAt(code.branch(condition)));
     } else if (code.step(condition).word() != 0) {

@@ -79,6 +79,33 @@ class ShapesTest {
   }
 
   @Test
+  void aWindowOfLibraryCallsIsWrittenOutAndTiled() {
+    int w = in.length / H;
+    int h = in.length / W;
+    assertWide(
+        run(
+            TILES,
+            out ->
+                (x, y) -> {
+                  int sum = 0;
+                  for (int dy = -2; dy <= 2; dy++) {
+                    for (int dx = -2; dx <= 2; dx++) {
+                      sum += in[Math.clamp(y + dy, 0, h - 1) * w + Math.clamp(x + dx, 0, w - 1)];
+                    }
+                  }
+                  out[y * w + x] = sum;
+                }));
+  }
+
+  @Test
+  void sumsThatDidNotWrapInOneCallMayInTheNext() {
+    for (int offset : new int[] {0, Integer.MAX_VALUE - 9, 7}) {
+      run(TILES, out -> (x, y) -> out[y * W + x] = x + offset + 1 > x + offset ? 1 : 2);
+      run(TILES, out -> (x, y) -> out[y * W + x] = y > 3 || offset > 9 ? y : (offset + x) / 3);
+    }
+  }
+
+  @Test
   void aLongAddressIsTestedOnTheIntThatItComesFrom() {
     var memory = MemorySegment.ofArray(in);
     String kernel =
