@@ -1,5 +1,7 @@
 package dev.kiln.select;
 
+import dev.kiln.Device;
+import dev.kiln.DeviceType;
 import dev.kiln.Engine;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,10 +68,25 @@ final class Contest {
     }
     if (workload instanceof ShippedWorkload
         && !refresh
-        && (engines.size() < 2 || (!complete && !scores.areKept()))) {
+        && (engines.size() < 2 || (!complete && (hasLoneGpu(unrefuted) || !scores.areKept())))) {
       return unrefuted;
     }
     return new Ranking(workload, size, run(engines)).engines();
+  }
+
+  /** Whether a card with memory of its own, which comes first, has only CPU drivers to beat. */
+  private boolean hasLoneGpu(List<Engine> engines) {
+    if (!workload.equals(Workloads.COMPUTE) || size < workload.typicalSize() || engines.isEmpty()) {
+      return false;
+    }
+    for (int i = 0; i < engines.size(); i++) {
+      if (!(engines.get(i) instanceof Device device)
+          || device.capabilities().type() != (i == 0 ? DeviceType.GPU : DeviceType.CPU)
+          || (i == 0 && device.capabilities().unifiedMemory())) {
+        return false;
+      }
+    }
+    return true;
   }
 
   @Nullable Candidate stored(Engine engine) {

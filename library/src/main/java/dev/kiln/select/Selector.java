@@ -19,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  * and thread-safe: each setting returns a new selector.
  *
  * <p>{@link #rank} always has a score for every eligible engine. The methods that only choose skip
- * Kiln's own workloads where one engine is eligible or scores cannot be stored, and then go by
- * {@link Devices#preferred}.
+ * Kiln's own workloads where one engine is eligible, scores cannot be stored, or a graphics card
+ * has only CPU drivers to beat at {@link Workloads#COMPUTE}. They then go by {@link
+ * Devices#preferred}.
  */
 public final class Selector {
   private static final Duration LONGEST_LIMIT = Duration.ofDays(1);

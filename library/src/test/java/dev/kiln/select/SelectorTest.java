@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kiln.Device;
+import dev.kiln.DeviceType;
 import dev.kiln.Devices;
 import dev.kiln.Drivers;
 import dev.kiln.Engine;
@@ -53,6 +54,20 @@ class SelectorTest {
     assertThat(selector.size(10).best()).isIn(first, second);
     assertThat(selector.size(1100).rank().measured()).isFalse();
     assertThat(workload.prepared).hasSize(6);
+  }
+
+  @Test
+  void aLoneGraphicsCardIsChosenUnmeasured() {
+    Device card =
+        Drivers.altered(
+            first, Map.of("name", "card", "type", DeviceType.GPU, "unifiedMemory", false));
+    Selector selector =
+        Selector.standard()
+            .onMeasuring(engine -> {
+              throw new AssertionError("measured " + engine);
+            });
+
+    assertThat(selector.order(List.of(card, second), false)).containsExactly(card, second);
   }
 
   @Test
