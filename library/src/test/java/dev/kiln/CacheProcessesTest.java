@@ -59,13 +59,11 @@ class CacheProcessesTest {
   }
 
   @Test
-  void onPocl_aProgramIsStoredOnlyWhenAsked_andNoProcessOutlivesItsOwn() {
+  void onPocl_aProgramIsStoredWhenWantedAgain_andNoProcessOutlivesItsOwn() {
     for (String policy : new String[] {"auto", "no-helper"}) {
       assertThat(output(child("pocl", policy))).isEqualTo("COMPILED 5");
     }
     assertThat(ProcessHandle.allProcesses()).noneMatch(this::usesThisCache);
-    assertThat(Cache.in(root).entries()).isEmpty();
-    assertThat(output(child("pocl", "now"))).isEqualTo("COMPILED 5");
     assertThat(output(child("pocl", "auto"))).isEqualTo("DISK 5");
   }
 

@@ -48,6 +48,16 @@ public final class DiskSlot {
     }
   }
 
+  /** Whether this was asked before, by any process. An empty entry holds the place meanwhile. */
+  boolean wasCompiledBefore() {
+    Store binaries = store(root);
+    if (binaries.read(key).isPresent()) {
+      return true;
+    }
+    binaries.write(key, new byte[0]);
+    return false;
+  }
+
   public boolean isFilled() {
     return filled;
   }

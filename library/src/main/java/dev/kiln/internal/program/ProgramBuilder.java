@@ -15,10 +15,20 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 
 /** Makes a program that is not in memory, from disk or by compiling. Call it on a large stack. */
 public final class ProgramBuilder {
+  /**
+   * Where a binary costs a compilation of each kernel, a small program is stored once it proves to
+   * be wanted again. A few later starts make up for that, and each process spends only so long.
+   */
+  private static final int FEW_KERNELS = 4;
+
+  private static final long MOST_STORING_NANOS = 500_000_000;
+  private static final AtomicLong STORING_NANOS = new AtomicLong();
+
   private final DriverContext context;
   private final ClDevice device;
 
@@ -68,10 +78,20 @@ public final class ProgramBuilder {
         slot.fill(program);
       } else if (!device.has(Quirk.COMPILES_BINARIES_ON_REQUEST)) {
         BackgroundStore.fetchSoon(context, program, slot);
+      } else if (program.signatures.size() <= FEW_KERNELS && slot.wasCompiledBefore()) {
+        storeIfAffordable(slot, program);
       }
     }
     program.slot = slot;
     return program;
+  }
+
+  private static void storeIfAffordable(DiskSlot slot, BuiltProgram program) {
+    if (STORING_NANOS.get() < MOST_STORING_NANOS) {
+      long start = System.nanoTime();
+      slot.fill(program);
+      STORING_NANOS.addAndGet(System.nanoTime() - start);
+    }
   }
 
   /** Writes out the text for the driver, if the debug switch is on. */
