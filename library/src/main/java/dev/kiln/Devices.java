@@ -96,7 +96,9 @@ public final class Devices {
     synchronized (SEARCHING) {
       known = found;
       if (known == null) {
-        known = new Discovery(System.getenv(), new Preload());
+        var settings = new DeviceSettings(System.getenv());
+        Preload.start(settings);
+        known = new Discovery(settings);
         found = known;
       }
       return known;

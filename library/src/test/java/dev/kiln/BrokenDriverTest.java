@@ -124,6 +124,21 @@ class BrokenDriverTest {
   }
 
   @Test
+  void besideAGpu_anotherDeviceIsTestedAtItsFirstUse_andNeverOpenedHereIfItCrashes()
+      throws IOException {
+    var bad = StubDriver.named("Bad", "ON_CONTEXT=CRASH");
+    var fine = StubDriver.named("Fine");
+    var machine = Machine.with(bad, fine, StubDriver.named("Gpu", "TYPE=4"));
+
+    assertThat(machine.run("list")).contains("Bad", "Fine", "Gpu").doesNotContain("left out");
+    assertThat(bad.processes("context")).isEmpty();
+    String opened = machine.run("open");
+    assertThat(opened).contains("Fine opened", "Gpu opened", "Bad is unsafe", "while opening Bad");
+    assertThat(bad.processes("context")).isNotEmpty().doesNotContain(Machine.pid(opened));
+    assertThat(machine.run("list")).contains("devices [Fine, Gpu]", bad + " is left out");
+  }
+
+  @Test
   void aDiagnosisReadmitsADriverThatWasCuredFromOutside() throws IOException {
     Path cure = TestDriver.scratch().resolve("firmware");
     var machine =

@@ -17,6 +17,7 @@ public final class DevicePrinter {
         case "list" -> list();
         case "describe" -> Devices.all().forEach(DevicePrinter::describe);
         case "diagnose" -> diagnose();
+        case "open" -> Devices.all().forEach(DevicePrinter::open);
         case "run" -> Devices.all().forEach(DevicePrinter::run);
         case "rank" ->
             Selector.standard()
@@ -52,6 +53,14 @@ public final class DevicePrinter {
               + driver.cure());
     }
     diagnosis.problems().forEach(System.out::println);
+  }
+
+  private static void open(Device device) {
+    try (var context = Context.open(device)) {
+      System.out.println(context.device() + " opened");
+    } catch (IllegalArgumentException refused) {
+      System.out.println("refused: " + refused.getMessage());
+    }
   }
 
   private static void run(Device device) {

@@ -3,6 +3,7 @@ package dev.kiln.internal.cl;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
 import java.util.HexFormat;
 
 /**
@@ -62,8 +63,9 @@ final class DivisionHandler {
     if (!System.getProperty("os.arch").equals("amd64")) {
       return 0;
     }
+    SymbolLookup library = Loader.library("libjvm.so").orElse(null);
     MemorySegment jvm =
-        Loader.library("libjvm.so").flatMap(it -> it.find("JVM_handle_linux_signal")).orElse(null);
+        library == null ? null : library.find("JVM_handle_linux_signal").orElse(null);
     long page =
         jvm == null ? -1 : Native.libc("mmap", 0, PAGE, READ_WRITE, PRIVATE_ANONYMOUS, -1, 0);
     if (jvm == null || page == -1) {

@@ -69,7 +69,8 @@ public final class Driver {
 
   /** Calls with up to four arguments and no allocation, for a function that returns a status. */
   public int call4(Call call, long a, long b, long c, long d) {
-    return (int) (serial ? call(call, a, b, c, d) : Native.call6(function(call), a, b, c, d, 0, 0));
+    return (int)
+        (serial ? call(call, a, b, c, d) : Native.call9(function(call), a, b, c, d, 0, 0, 0, 0, 0));
   }
 
   /** Calls with up to nine arguments and no allocation, for a function that returns a status. */
@@ -78,6 +79,6 @@ public final class Driver {
     return (int)
         (serial
             ? call(call, a, b, c, d, e, f, g, h, i)
-            : Native.call10(function(call), a, b, c, d, e, f, g, h, i, 0));
+            : Native.call9(function(call), a, b, c, d, e, f, g, h, i));
   }
 }

@@ -108,7 +108,7 @@ public final class Loader {
   }
 
   /** Loads a library for good: drivers start threads that outlive any attempt to unload them. */
-  static Optional<SymbolLookup> library(String name) {
+  public static Optional<SymbolLookup> library(String name) {
     try {
       return Optional.of(SymbolLookup.libraryLookup(name, Arena.global()));
     } catch (IllegalArgumentException notFound) {

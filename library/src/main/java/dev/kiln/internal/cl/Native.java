@@ -1,5 +1,6 @@
 package dev.kiln.internal.cl;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -16,57 +17,63 @@ import java.util.Arrays;
  *
  * <p>Every 64-bit calling convention gives such a parameter a whole register or stack slot, and
  * lets the caller pass more of them than the function reads. (Apple's packs the stack, but in
- * OpenCL a 32-bit parameter there is always followed by a pointer.) So three signatures of {@code
- * long}s serve all of OpenCL, and a program links two or three stubs at start-up instead of fifty.
- * A function that returns 32 bits leaves the upper half undefined: cast the result.
+ * OpenCL a 32-bit parameter there is always followed by a pointer.) So one signature of {@code
+ * long}s serves all of OpenCL, and a program links one stub at start-up instead of fifty. A
+ * function that returns 32 bits leaves the upper half undefined: cast the result.
  */
 public final class Native {
   /** All of the address space, for memory whose lifetime Kiln manages itself. */
   public static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
 
+  private static final int MOST_ARGUMENTS = 14;
   private static final long HUGE_PAGE = 2 << 20;
   private static final int MADV_HUGEPAGE = 14;
 
   private Native() {}
 
-  private static MethodHandle link(int arity) {
-    var parameters = new MemoryLayout[arity];
-    Arrays.fill(parameters, JAVA_LONG);
-    return Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, parameters));
+  private static final class Downcall {
+    static final MethodHandle HANDLE = link();
+
+    private static MethodHandle link() {
+      var parameters = new MemoryLayout[MOST_ARGUMENTS];
+      Arrays.fill(parameters, JAVA_LONG);
+      return Linker.nativeLinker().downcallHandle(FunctionDescriptor.of(JAVA_LONG, parameters));
+    }
   }
 
-  private static final class Six {
-    static final MethodHandle HANDLE = link(6);
+  /** Links the call, which takes the JDK longer than all the rest of a start. */
+  public static void linkCall() {
+    var _ = Downcall.HANDLE;
   }
 
-  private static final class Ten {
-    static final MethodHandle HANDLE = link(10);
+  /**
+   * Lets {@link #linkCall} go on while this thread opens a driver, which locks the dynamic linker
+   * for tens of ms. The JDK would need that for the native methods of these classes.
+   */
+  public static void bindJdkNatives() {
+    try {
+      Class.forName("jdk.internal.misc.PreviewFeatures");
+      Class.forName("jdk.internal.vm.ForeignLinkerSupport");
+      Class.forName("jdk.internal.foreign.abi.NativeEntryPoint");
+    } catch (ClassNotFoundException anotherJdk) {
+      // Then the other thread may have to wait.
+    }
   }
 
-  private static final class Fourteen {
-    static final MethodHandle HANDLE = link(14);
-  }
-
-  /** Links the calls and memory accesses that every program needs, which takes tens of ms. */
-  public static void linkAhead() {
+  /** Links the look-ups and memory accesses that every program needs, without the call. */
+  public static void linkAccesses() {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment words = arena.allocate(JAVA_LONG, 2);
-      libc("strlen", words.address());
+      MemorySegment words = arena.allocateFrom(JAVA_LONG, 0, 0);
       words.set(JAVA_LONG, 0, words.get(JAVA_LONG, Long.BYTES));
       words.set(JAVA_INT, 0, words.get(JAVA_INT, Long.BYTES));
-      libc("strlen", words.address(), 0, 0, 0, 0, 0, 0);
+      var _ = arena.allocateFrom("").toArray(JAVA_BYTE);
+      var _ = words.toArray(JAVA_LONG);
     }
+    var _ = Linker.nativeLinker().defaultLookup().find("sigaction");
   }
 
-  static long call6(MemorySegment function, long a, long b, long c, long d, long e, long f) {
-    try {
-      return (long) Six.HANDLE.invokeExact(function, a, b, c, d, e, f);
-    } catch (Throwable t) {
-      throw unchecked(t);
-    }
-  }
-
-  static long call10(
+  /** Calls with up to nine arguments, and allocates nothing. */
+  static long call9(
       MemorySegment function,
       long a,
       long b,
@@ -76,10 +83,10 @@ public final class Native {
       long f,
       long g,
       long h,
-      long i,
-      long j) {
+      long i) {
     try {
-      return (long) Ten.HANDLE.invokeExact(function, a, b, c, d, e, f, g, h, i, j);
+      return (long)
+          Downcall.HANDLE.invokeExact(function, a, b, c, d, e, f, g, h, i, 0L, 0L, 0L, 0L, 0L);
     } catch (Throwable t) {
       throw unchecked(t);
     }
@@ -87,16 +94,10 @@ public final class Native {
 
   /** Calls with up to 14 arguments, for paths where an array does not matter. */
   static long call(MemorySegment function, long... arguments) {
-    long[] a = Arrays.copyOf(arguments, 14);
-    if (arguments.length <= 6) {
-      return call6(function, a[0], a[1], a[2], a[3], a[4], a[5]);
-    }
-    if (arguments.length <= 10) {
-      return call10(function, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9]);
-    }
+    long[] a = Arrays.copyOf(arguments, MOST_ARGUMENTS);
     try {
       return (long)
-          Fourteen.HANDLE.invokeExact(
+          Downcall.HANDLE.invokeExact(
               function, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10], a[11],
               a[12], a[13]);
     } catch (Throwable t) {

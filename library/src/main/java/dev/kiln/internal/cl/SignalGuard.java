@@ -105,7 +105,9 @@ public final class SignalGuard {
         Native.call(sigaction, SIGNALS[i], 0, chain + (long) ACTION_BYTES * i);
       }
       NoHandlersThread.call(() -> {
-        installers.forEach(installer -> Native.call(installer));
+        for (MemorySegment installer : installers) {
+          Native.call(installer);
+        }
         return 0;
       });
       for (int i = 0; i < SIGNALS.length; i++) {

@@ -22,6 +22,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A device, with the calls that Kiln makes on it. */
@@ -40,6 +41,8 @@ public final class ClDevice implements Device {
   private final @Nullable ClDevice parent;
   private final SubDevices subDevices = new SubDevices(this);
   private final Map<List<Object>, Set<ImageFormat>> imageFormats = new ConcurrentHashMap<>();
+  private volatile @Nullable Supplier<Optional<String>> pendingTest;
+  private volatile Optional<String> testFailure = Optional.empty();
 
   public ClDevice(ClPlatform platform, long handle, Capabilities capabilities, String id) {
     this(platform, handle, capabilities, id, Overrides.NONE, null);
@@ -109,7 +112,30 @@ public final class ClDevice implements Device {
     return denial.isPresent() ? denial : defect();
   }
 
+  /** Has the first use wait for a test, which gives a reason to refuse the device if it fails. */
+  public void testBeforeUse(Supplier<Optional<String>> test) {
+    pendingTest = test;
+  }
+
+  private void awaitTest() {
+    if (parent != null) {
+      parent.awaitTest();
+    } else if (pendingTest != null) {
+      synchronized (ClDevice.class) { // One trial settles all devices.
+        Supplier<Optional<String>> test = pendingTest;
+        if (test != null) {
+          testFailure = test.get();
+          pendingTest = null;
+        }
+      }
+    }
+  }
+
+  /** Throws unless the device may be used. */
   public void checkNotRefused() {
+    if (refusal().isEmpty()) {
+      awaitTest();
+    }
     Optional<String> refusal = refusal();
     if (refusal.isPresent()) {
       throw new IllegalArgumentException(this + " is " + refusal.get());
@@ -120,7 +146,10 @@ public final class ClDevice implements Device {
     if (capabilities.littleEndian() != (ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN)) {
       return Optional.of("not of the host's byte order");
     }
-    return capabilities.available() ? Optional.empty() : Optional.of("unavailable");
+    if (!capabilities.available()) {
+      return Optional.of("unavailable");
+    }
+    return parent == null ? testFailure : parent.defect();
   }
 
   @Override

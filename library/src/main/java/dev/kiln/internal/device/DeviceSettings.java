@@ -3,11 +3,13 @@ package dev.kiln.internal.device;
 import dev.kiln.DeviceRule;
 import dev.kiln.internal.cl.InstalledDrivers;
 import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The user's settings for finding devices. Each is an environment variable such as {@code
@@ -33,6 +35,19 @@ public record DeviceSettings(Map<String, String> environment) {
     } catch (IllegalCallerException denied) {
       return true;
     }
+  }
+
+  /** Why no driver may be loaded; null if they may. */
+  public @Nullable String obstacle() {
+    if (isOff("KILN_OPENCL")) {
+      return "KILN_OPENCL is off";
+    }
+    if (ValueLayout.ADDRESS.byteSize() != Long.BYTES) {
+      return "OpenCL needs a 64-bit JVM";
+    }
+    return nativeAccessIsDenied()
+        ? "native access is denied: start Java with " + nativeAccessFlag()
+        : null;
   }
 
   public boolean isOff(String name) {

@@ -4,6 +4,7 @@ import dev.kiln.Capabilities;
 import dev.kiln.DeviceType;
 import dev.kiln.Version;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 
@@ -112,6 +113,16 @@ public enum Quirk {
   /** Whether a driver that is not yet loaded will have {@link #COMPILES_THROUGH_A_FOLDER}. */
   static boolean needsCacheFolder(String library) {
     return library.contains("pocl");
+  }
+
+  /** Whether merely opening a driver is known to change no signal handler and read no setting. */
+  public static boolean isQuietUntilCalled(String library) {
+    for (String name : List.of("libpocl.", "libnvidia-opencl.", "libMesaOpenCL.", "libRusticl")) {
+      if (library.startsWith(name, library.lastIndexOf('/') + 1)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether a driver shows only the devices that {@code RUSTICL_ENABLE} names. */

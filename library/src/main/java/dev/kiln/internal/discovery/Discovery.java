@@ -7,22 +7,21 @@ import dev.kiln.internal.cl.Driver;
 import dev.kiln.internal.cl.InstalledDrivers;
 import dev.kiln.internal.cl.InstalledDrivers.Library;
 import dev.kiln.internal.cl.Loader;
+import dev.kiln.internal.cl.Native;
 import dev.kiln.internal.cl.SignalGuard;
 import dev.kiln.internal.device.ClDevice;
 import dev.kiln.internal.device.ClPlatform;
 import dev.kiln.internal.device.DeviceRules;
 import dev.kiln.internal.device.DeviceSettings;
 import dev.kiln.internal.device.PoclCache;
+import dev.kiln.internal.device.Quirk;
 import dev.kiln.internal.probe.Outcome;
 import dev.kiln.internal.probe.Outcome.Word;
 import dev.kiln.internal.probe.Triage;
 import dev.kiln.internal.probe.Trials;
 import dev.kiln.internal.probe.Trials.Doubt;
-import dev.kiln.internal.threads.Threads;
-import java.lang.foreign.ValueLayout;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * One search for devices, with the reasons for what it did not find.
@@ -36,19 +35,13 @@ public final class Discovery {
   private final List<String> notes = new ArrayList<>();
   private final DeviceSettings settings;
 
-  /** Searches, and runs {@code meanwhile} on a spare core if drivers are to be loaded. */
-  public Discovery(Map<String, String> environment, Runnable meanwhile) {
-    settings = new DeviceSettings(environment);
-    if (settings.isOff("KILN_OPENCL")) {
-      notes.add("KILN_OPENCL is off");
-    } else if (ValueLayout.ADDRESS.byteSize() != Long.BYTES) {
-      notes.add("OpenCL needs a 64-bit JVM");
-    } else if (DeviceSettings.nativeAccessIsDenied()) {
-      notes.add("native access is denied: start Java with " + DeviceSettings.nativeAccessFlag());
+  /** Searches. */
+  public Discovery(DeviceSettings settings) {
+    this.settings = settings;
+    String obstacle = settings.obstacle();
+    if (obstacle != null) {
+      notes.add(obstacle);
     } else {
-      if (Runtime.getRuntime().availableProcessors() > 1) {
-        Threads.named("preload").start(meanwhile);
-      }
       search(settings.installed(), DeviceRules.inForce());
     }
   }
@@ -86,7 +79,13 @@ public final class Discovery {
         triage = triage(settings, installed, rules, cache, Doubt.PASSES);
         dropFailed(triage, search.devices);
       }
+      triage.awaitChildren();
       noteTroubles(installed, triage);
+      for (ClDevice device : search.devices) {
+        if (triage.outcome().has(Word.SPARED, device.name())) {
+          device.testBeforeUse(new LateTest(settings, installed, rules, cache, device.name()));
+        }
+      }
     }
     devices.addAll(search.devices);
     for (ClDevice device : devices) {
@@ -102,6 +101,7 @@ public final class Discovery {
 
   private void load(InstalledDrivers installed, Triage triage, DeviceSearch search) {
     List<String> sound = names(triage.admitted());
+    openQuietOnes(sound);
     if (triage.admitsLoader()) {
       SignalGuard.protectAgainst(installed.areListed() ? sound : installed.loaderNames());
       throughLoader(installed, search);
@@ -110,6 +110,20 @@ public final class Discovery {
       for (String library : sound) {
         search.inDriver(library);
       }
+    }
+  }
+
+  /**
+   * Maps libraries while another thread still links the call that {@link SignalGuard} needs. It
+   * keeps their order, which decides whose symbols win.
+   */
+  private static void openQuietOnes(List<String> libraries) {
+    Native.bindJdkNatives();
+    for (String library : libraries) {
+      if (!Quirk.isQuietUntilCalled(library)) {
+        return;
+      }
+      var _ = Loader.library(library);
     }
   }
 

@@ -50,6 +50,7 @@ public final class Doctor {
     }
     Triage triage = Discovery.triage(settings, installed, rules, cache, Trials.Doubt.ALL);
     List<DriverReport> drivers = withClashes(DriverReports.of(installed, triage), triage);
+    triage.awaitChildren();
     if (triage.outcome().end() == Outcome.Word.UNTRIED) {
       problems.add(
           new Problem(

@@ -6,6 +6,7 @@ import dev.kiln.DeviceType;
 import dev.kiln.internal.cl.Disposable;
 import dev.kiln.internal.cl.Driver;
 import dev.kiln.internal.cl.Loader;
+import dev.kiln.internal.cl.Native;
 import dev.kiln.internal.cl.SignalGuard;
 import dev.kiln.internal.device.ClDevice;
 import dev.kiln.internal.device.DeviceRules;
@@ -33,6 +34,7 @@ final class ProbeMain {
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     var probe = new ProbeMain(Request.read(new DataInputStream(System.in)));
+    Threads.named("link").start(Native::linkAccesses);
     Disposable.makeThisProcess();
     var _ = Threads.startOnLargeStack("probe", probe::report);
     // Writing fails once the parent is gone. Reading would tell as well, but on Windows a thread
@@ -93,14 +95,29 @@ final class ProbeMain {
     devices.addAll(search.devices);
   }
 
+  /** A CPU driver's first build takes a second, which a program on the GPU should not wait for. */
   private Optional<String> test() {
     DeviceRules rules = DeviceRules.decode(request.rules());
+    List<ClDevice> gpus = new ArrayList<>();
+    List<ClDevice> others = new ArrayList<>();
     for (ClDevice device : devices) {
       if (rules.denial(device).isEmpty() && device.defect().isEmpty()) {
-        Optional<String> wrong = SelfTest.run(device, request.selfTest(), this::begin);
-        if (wrong.isPresent()) {
-          return wrong;
-        }
+        boolean gpu = device.capabilities().type() == DeviceType.GPU && device.caveat().isEmpty();
+        (gpu ? gpus : others).add(device);
+      }
+    }
+    List<ClDevice> tested = new ArrayList<>(gpus);
+    for (ClDevice device : others) {
+      if (gpus.isEmpty() || request.thorough()) {
+        tested.add(device);
+      } else {
+        say(Word.SPARED, device.name());
+      }
+    }
+    for (ClDevice device : tested) {
+      Optional<String> wrong = SelfTest.run(device, request.selfTest(), this::begin);
+      if (wrong.isPresent()) {
+        return wrong;
       }
     }
     return Optional.empty();

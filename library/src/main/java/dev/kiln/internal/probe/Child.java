@@ -47,18 +47,27 @@ final class Child {
     this.limit = limit;
   }
 
-  /** Starts the trial. Cancelling the future ends the child. */
-  static CompletableFuture<Outcome> start(Class<?> main, Request request, Duration limit) {
-    var result = new CompletableFuture<Outcome>();
+  /**
+   * A trial under way.
+   *
+   * @param outcome cancelling it ends the child
+   * @param gone done once the child has ended, which can take a GPU's driver 100 ms after a pass
+   */
+  record Running(CompletableFuture<Outcome> outcome, CompletableFuture<Boolean> gone) {}
+
+  static Running start(Class<?> main, Request request, Duration limit) {
+    var running = new Running(new CompletableFuture<>(), new CompletableFuture<>());
     Threads.named("probe")
         .start(() -> {
           try {
-            result.complete(run(main, request, limit, result));
+            running.outcome.complete(run(main, request, limit, running.outcome));
           } catch (IOException | InterruptedException | RuntimeException | Error e) {
-            result.complete(Outcome.untried(String.valueOf(e.getMessage())));
+            running.outcome.complete(Outcome.untried(String.valueOf(e.getMessage())));
+          } finally {
+            running.gone.complete(true);
           }
         });
-    return result;
+    return running;
   }
 
   private static Outcome run(
@@ -69,7 +78,11 @@ final class Child {
       try {
         Threads.named("probe-output").start(child::listen);
         Threads.named("probe-input").start(() -> child.send(request));
-        return child.watch(result);
+        Outcome outcome = child.watch(result);
+        if (outcome.end() == Word.PASSED) {
+          result.complete(outcome);
+        }
+        return outcome;
       } finally {
         child.process.descendants().forEach(ProcessHandle::destroyForcibly);
         child.process.destroyForcibly().waitFor(LAST_WORDS);

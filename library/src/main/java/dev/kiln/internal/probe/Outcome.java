@@ -24,6 +24,8 @@ public record Outcome(List<String> lines) {
     DEVICE,
     /** The library has a GPU. */
     GPU,
+    /** This device was spared the self-test, since a GPU has passed it. */
+    SPARED,
     /** The end: all is well. */
     PASSED,
     /** The end: a self-test gave a wrong result. */
@@ -76,6 +78,16 @@ public record Outcome(List<String> lines) {
   /** Whether the drivers must not be loaded. */
   public boolean isBad() {
     return end() != Word.PASSED && end() != Word.UNTRIED;
+  }
+
+  /** Whether some device was left to be tested at its first use. */
+  boolean sparedAny() {
+    for (String line : lines) {
+      if (Word.SPARED.begins(line)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Whether the child reported this. */

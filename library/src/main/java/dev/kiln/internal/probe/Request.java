@@ -15,9 +15,14 @@ import java.util.List;
  * @param libraries the drivers; with none, whatever the loader finds
  * @param rules the rules that deny devices, in the parent's own encoding
  * @param selfTest the source of the self-test's kernel
+ * @param thorough whether the other devices are tested too where a GPU passes
  */
 public record Request(
-    List<String> loaderNames, List<String> libraries, List<String> rules, String selfTest) {
+    List<String> loaderNames,
+    List<String> libraries,
+    List<String> rules,
+    String selfTest,
+    boolean thorough) {
   /**
    * Starts each line of the child's report, which shares its stream with whatever drivers print.
    */
@@ -25,7 +30,8 @@ public record Request(
 
   /** Reads what the parent wrote. */
   public static Request read(DataInputStream in) throws IOException {
-    return new Request(readList(in), readList(in), readList(in), readList(in).getFirst());
+    return new Request(
+        readList(in), readList(in), readList(in), readList(in).getFirst(), in.readBoolean());
   }
 
   void write(DataOutputStream out) throws IOException {
@@ -37,6 +43,7 @@ public record Request(
         out.write(bytes);
       }
     }
+    out.writeBoolean(thorough);
     out.flush();
   }
 

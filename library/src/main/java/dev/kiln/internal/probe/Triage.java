@@ -81,6 +81,11 @@ public final class Triage {
     return !trials.ranAny();
   }
 
+  /** Waits until the children are gone, since some devices serve one process at a time. */
+  public void awaitChildren() {
+    trials.awaitChildren();
+  }
+
   /**
    * Tries each of these drivers in a child of its own, and returns those that have devices there.
    */

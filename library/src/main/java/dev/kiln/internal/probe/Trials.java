@@ -45,6 +45,8 @@ public final class Trials {
   public enum Doubt {
     /** None. */
     NONE,
+    /** The passes in which a device was spared the self-test. */
+    SPARING,
     /** The passes. */
     PASSES,
     /** All. */
@@ -62,7 +64,7 @@ public final class Trials {
   /** What children have found, which holds even if the disk cannot keep it. */
   private final Map<String, Outcome> found = new ConcurrentHashMap<>();
 
-  private final List<CompletableFuture<Outcome>> children = new ArrayList<>();
+  private final List<Child.Running> children = new ArrayList<>();
 
   /**
    * Prepares trials.
@@ -117,7 +119,12 @@ public final class Trials {
       return outcome;
     }
     outcome = verdicts.recall(key, System.currentTimeMillis());
-    return outcome != null && doubt == Doubt.PASSES && !outcome.isBad() ? null : outcome;
+    if (outcome == null || outcome.isBad()) {
+      return outcome;
+    }
+    return doubt == Doubt.PASSES || (doubt == Doubt.SPARING && outcome.sparedAny())
+        ? null
+        : outcome;
   }
 
   CompletableFuture<Outcome> outcome(List<Library> libraries, boolean withLoader) {
@@ -127,34 +134,44 @@ public final class Trials {
     }
     List<String> names = new ArrayList<>();
     libraries.forEach(library -> names.add(library.name()));
+    String key = key(libraries, withLoader);
+    boolean thorough = doubt != Doubt.NONE || verdicts.has(key);
     Request request;
     try (InputStream source = main.getResourceAsStream("self-test.cl")) {
       if (source == null) {
         throw new IOException("the resource self-test.cl is missing");
       }
       List<String> loader = withLoader ? installed.loaderNames() : List.of();
-      request = new Request(loader, names, rules, new String(source.readAllBytes(), UTF_8));
+      request =
+          new Request(loader, names, rules, new String(source.readAllBytes(), UTF_8), thorough);
     } catch (IOException e) {
       return CompletableFuture.completedFuture(Outcome.untried(String.valueOf(e.getMessage())));
     }
-    String key = key(libraries, withLoader);
-    CompletableFuture<Outcome> child = Child.start(main, request, limit);
+    Child.Running child = Child.start(main, request, limit);
     children.add(child);
-    return child.thenApply(outcome -> {
-      found.put(key, outcome);
-      if (outcome.end() == Outcome.Word.PASSED && doubt == Doubt.ALL) {
-        // Or an old verdict on one of them would go on keeping it out.
-        libraries.forEach(library -> verdicts.forget(key(List.of(library), false)));
-      }
-      verdicts.remember(key, outcome, installed.areListed(), System.currentTimeMillis());
-      return outcome;
-    });
+    return child
+        .outcome()
+        .thenApply(outcome -> {
+          found.put(key, outcome);
+          if (outcome.end() == Outcome.Word.PASSED && doubt == Doubt.ALL) {
+            // Or an old verdict on one of them would go on keeping it out.
+            libraries.forEach(library -> verdicts.forget(key(List.of(library), false)));
+          }
+          verdicts.remember(key, outcome, installed.areListed(), System.currentTimeMillis());
+          return outcome;
+        });
   }
 
   /** Ends the children whose outcome is no longer needed. */
   void cancelRest() {
-    for (CompletableFuture<Outcome> child : children) {
-      child.cancel(false);
+    for (Child.Running child : children) {
+      child.outcome().cancel(false);
+    }
+  }
+
+  void awaitChildren() {
+    for (Child.Running child : children) {
+      child.gone().join();
     }
   }
 

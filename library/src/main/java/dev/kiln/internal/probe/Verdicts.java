@@ -67,6 +67,11 @@ final class Verdicts {
     store.write(key, (header + String.join("\n", outcome.lines())).getBytes(UTF_8));
   }
 
+  /** Whether there is an outcome, even one that has lapsed. */
+  boolean has(String key) {
+    return !read(key).isEmpty();
+  }
+
   void forget(String key) {
     store.delete(key);
   }

@@ -23,8 +23,7 @@ public final class PrivateArrays {
       Set.of("return", "else", "do", "static", "local", "__local", "constant", "__constant");
   private static final List<List<String>> OPERATORS =
       List.of(List.of("<<", ">>"), List.of("+", "-"), List.of("*", "/"));
-  private static final Pattern DEFINE =
-      Pattern.compile("#\\s*define\\s+(\\w+)(?:\\([^)]*\\))?(.*)");
+  private static final String DEFINE = "#\\s*define\\s+(\\w+)(?:\\([^)]*\\))?(.*)";
 
   /** It bounds the work on a text whose macros or types branch without end. */
   private static final int MAX_STEPS = 100_000;
@@ -37,7 +36,7 @@ public final class PrivateArrays {
   private PrivateArrays(String text) {
     tokens = Tokens.of(text);
     declarations = new Declarations(tokens);
-    Matcher define = DEFINE.matcher("");
+    Matcher define = Pattern.compile(DEFINE).matcher("");
     for (String token : tokens) {
       if (Tokens.isDirective(token) && define.reset(token).matches()) {
         macros.putIfAbsent(define.group(1), new ArrayList<>());

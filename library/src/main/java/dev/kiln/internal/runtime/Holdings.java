@@ -61,7 +61,9 @@ public final class Holdings extends Watch {
       if (!scheduler.close()) {
         return false;
       }
-      scheduler.awaitUntil(() -> visitors == 0);
+      if (visitors > 0) {
+        scheduler.awaitUntil(() -> visitors == 0);
+      }
       return true;
     }
   }

@@ -333,9 +333,13 @@ public final class Scheduler {
     List<Queue> all;
     synchronized (this) {
       all = List.copyOf(queues);
-      all.forEach(Queue::countForeignCommands);
+      for (Queue queue : all) {
+        queue.countForeignCommands();
+      }
     }
-    all.forEach(Queue::drain);
+    for (Queue queue : all) {
+      queue.drain();
+    }
   }
 
   /** Waits for the queues of a closed scheduler, and releases them. Call without the lock. */
@@ -346,7 +350,9 @@ public final class Scheduler {
       if (profiler != null) {
         profiler.discard();
       }
-      queues.forEach(Queue::release);
+      for (Queue queue : queues) {
+        queue.release();
+      }
       Native.free(scratch);
     }
   }

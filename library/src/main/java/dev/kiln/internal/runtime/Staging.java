@@ -146,7 +146,9 @@ public final class Staging {
 
   /** Passes the blocks on to later contexts, once this one's queues have drained. */
   synchronized void release() {
-    idle.forEach(block -> context.returnBlock(block.pinned));
+    for (Block block : idle) {
+      context.returnBlock(block.pinned);
+    }
     idle.clear();
   }
 }

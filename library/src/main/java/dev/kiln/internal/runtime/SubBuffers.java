@@ -118,7 +118,9 @@ final class SubBuffers {
   /** For when the parent is released too. */
   void release(ClDevice device) {
     letAllGo(Fence.DONE);
-    idle.values().forEach(one -> device.release(Call.RELEASE_MEM_OBJECT, one.handle));
+    for (SubBuffer one : idle.values()) {
+      device.release(Call.RELEASE_MEM_OBJECT, one.handle);
+    }
     idle.clear();
   }
 }

@@ -169,7 +169,9 @@ public final class Transfers {
         staging.give(coming.removeFirst());
       }
     } finally {
-      coming.forEach(staging::give);
+      for (Staging.Block block : coming) {
+        staging.give(block);
+      }
     }
   }
 
