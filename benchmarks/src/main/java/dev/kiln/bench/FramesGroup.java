@@ -1,15 +1,17 @@
 package dev.kiln.bench;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+
 import dev.kiln.Device;
 import dev.kiln.Devices;
 import dev.kiln.Engine;
 import dev.kiln.pipeline.Settings;
+import dev.kiln.source.Source;
 import dev.kiln.vision.FrameFormat;
 import dev.kiln.vision.PixelFormat;
 import dev.kiln.vision.RedCounter;
 import java.io.OutputStream;
 import java.lang.foreign.MemorySegment;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ import java.util.SplittableRandom;
 import java.util.concurrent.Semaphore;
 import org.jocl.CL;
 import org.jocl.Pointer;
+import org.jocl.cl_kernel;
 import org.jocl.cl_mem;
 import tools.jackson.databind.JsonNode;
 
@@ -36,6 +39,7 @@ final class FramesGroup {
   private final byte[][] frames;
   private final long[] expected = new long[DISTINCT];
   private final PlainCamera plain;
+  private final ExpertStream expert;
   private final int batch;
 
   private FramesGroup(Run run, Device device, Jocl cl, FrameFormat format) {
@@ -45,6 +49,7 @@ final class FramesGroup {
     this.name = "frames " + format.width() + "x" + format.height();
     this.frames = new byte[DISTINCT][(int) format.byteSize()];
     this.plain = new PlainCamera(cl, format);
+    this.expert = new ExpertStream(cl, device, format.byteSize(), Integer.BYTES, this::fused);
     this.batch =
         DISTINCT
             * Math.clamp((Run.isGpu(device) ? 400_000_000 : 60_000_000) / format.byteSize(), 2, 64);
@@ -78,6 +83,27 @@ final class FramesGroup {
     }
   }
 
+  /** What queues Kiln's own kernel, with the work-groups that Kiln gives it. */
+  private Runnable fused(Jocl cl, cl_mem frame, cl_mem total) {
+    Source source =
+        Source.resource(RedCounter.class, "camera.cl").define("CHANNELS", 4).define("RED", 0);
+    cl_kernel kernel =
+        cl.kernel(
+            source.expand().text(),
+            "halve_and_count",
+            frame,
+            format.width(),
+            RedCounter.DEFAULT_THRESHOLD,
+            total);
+    long[] local = {Run.isGpu(device) ? 128 : 1};
+    long[] global = {local[0] * format.halved().height()};
+    Pointer zero = Pointer.to(new int[1]);
+    return () -> {
+      CL.clEnqueueFillBuffer(cl.queue, total, zero, Integer.BYTES, 0, Integer.BYTES, 0, null, null);
+      CL.clEnqueueNDRangeKernel(cl.queue, kernel, 1, null, global, local, 0, null, null);
+    };
+  }
+
   private RedCounter start(Engine engine, Semaphore done, int distinct) {
     return RedCounter.builder(format)
         .on(engine)
@@ -89,12 +115,7 @@ final class FramesGroup {
   }
 
   private void fromPinnedSlots(Jocl cl) throws Exception {
-    long bytes = format.byteSize();
-    cl_mem target = cl.buffer(bytes);
-    cl_mem host = cl.buffer(CL.CL_MEM_ALLOC_HOST_PTR, bytes);
-    ByteBuffer pinned =
-        CL.clEnqueueMapBuffer(cl.queue, host, true, CL.CL_MAP_WRITE, 0, bytes, 0, null, null, null);
-    Pointer pointer = Pointer.to(pinned.put(0, frames[0]));
+    var pinned = new PinnedJocl(cl, format.byteSize(), false);
     Set<Long> filled = new HashSet<>();
     var done = new Semaphore(0);
     try (RedCounter counter = start(device, done, 1)) {
@@ -110,10 +131,9 @@ final class FramesGroup {
               },
               () -> {
                 for (int i = 0; i < batch; i++) {
-                  CL.clEnqueueWriteBuffer(
-                      cl.queue, target, false, 0, bytes, pointer, 0, null, null);
+                  pinned.toDevice(true);
                 }
-                CL.clFinish(cl.queue);
+                pinned.await();
               });
       run.report(
           name + " in pinned slots",
@@ -123,7 +143,6 @@ final class FramesGroup {
           millis[1] / batch,
           0.94);
     }
-    CL.clEnqueueUnmapMemObject(cl.queue, host, pinned, 0, null, null);
   }
 
   private double fromArrays(double target) throws Exception {
@@ -139,7 +158,14 @@ final class FramesGroup {
                   Run.check(
                       plain.count(frames[i % DISTINCT]) == expected[i % DISTINCT], "plain " + name);
                 }
-              });
+              },
+              () ->
+                  expert.process(
+                      batch,
+                      i -> MemorySegment.ofArray(frames[i % DISTINCT]),
+                      (count, i) ->
+                          Run.check(
+                              count.get(JAVA_INT, 0) == expected[i % DISTINCT], "expert " + name)));
       double plainMillis = millis[2] / (2 * DISTINCT);
       run.report(
           name + " from byte[]",
@@ -148,6 +174,13 @@ final class FramesGroup {
           millis[0] / batch,
           plainMillis,
           target);
+      run.report(
+          name + " from byte[]",
+          device.name(),
+          PinnedJocl.PEER,
+          millis[0] / batch,
+          millis[3] / batch,
+          1);
       if (!Run.isGpu(device)) {
         run.report(
             name + " from byte[]",

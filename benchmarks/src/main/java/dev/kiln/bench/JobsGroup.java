@@ -9,11 +9,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Callable;
-import org.jocl.cl_mem;
-import org.lwjgl.opencl.CL10;
-import org.lwjgl.system.MemoryStack;
 
-/** A {@link StepJob} for each element type and size. All five peers run the ones on floats. */
+/** A {@link StepJob} for each element type and size. All four peers run the ones on floats. */
 final class JobsGroup {
   private static final int TINY = 1_003;
   private static final int MEDIUM = 250_007;
@@ -55,15 +52,13 @@ final class JobsGroup {
     var job = new StepJob<>(Type.FLOAT, length);
     try (var context = Context.open(device);
         var cl = new Jocl(device)) {
-      Run.Task[] here = {
-        job.withKiln(context), job.inPinnedBuffers(context), job.withJocl(cl), withLwjgl(job, cl)
-      };
+      Run.Task[] here = {job.withKiln(context), job.inPinnedBuffers(context), job.withJocl(cl)};
       double[] warm = new double[here.length];
       for (int i = 0; i < here.length; i++) {
         warm[i] = run.warmUp(here[i]);
       }
       int repeats = Math.clamp((long) (run.secondsEach * 1000 / TURNS / warm[2]), 3, 2000);
-      List<String> names = new ArrayList<>(List.of("Kiln", "pinned", "JOCL", "LWJGL"));
+      List<String> names = new ArrayList<>(List.of("Kiln", "pinned", "JOCL"));
       List<Callable<Double>> batches = new ArrayList<>();
       for (Run.Task task : here) {
         batches.add(() -> batch(task, repeats));
@@ -108,27 +103,5 @@ final class JobsGroup {
       millis[i] = Run.millis(task);
     }
     return Run.median(millis);
-  }
-
-  private static Run.Task withLwjgl(StepJob<float[]> job, Jocl cl) {
-    int length = job.input.length;
-    cl_mem in = cl.buffer(4L * length);
-    cl_mem out = cl.buffer(4L * length);
-    long kernel =
-        cl.kernel(StepJob.KERNELS.expand().text(), job.kernel(), in, out, length)
-            .getNativePointer();
-    long queue = cl.queue.getNativePointer();
-    return () -> {
-      try (MemoryStack stack = MemoryStack.stackPush()) {
-        var global = stack.pointers(Jocl.rounded(length));
-        int status =
-            CL10.clEnqueueWriteBuffer(queue, in.getNativePointer(), true, 0, job.input, null, null);
-        status |= CL10.clEnqueueNDRangeKernel(queue, kernel, 1, null, global, null, null, null);
-        status |=
-            CL10.clEnqueueReadBuffer(
-                queue, out.getNativePointer(), true, 0, job.peerOutput, null, null);
-        Run.check(status == 0, "LWJGL");
-      }
-    };
   }
 }

@@ -163,9 +163,13 @@ final class Jocl implements AutoCloseable {
     launch(kernel, height == 1 ? new long[] {rounded(width)} : new long[] {rounded(width), height});
   }
 
+  void finish() {
+    CL.clFinish(queue);
+  }
+
   @Override
   public void close() {
-    CL.clFinish(queue);
+    finish();
     releases.forEach(Runnable::run);
     CL.clReleaseCommandQueue(queue);
     CL.clReleaseContext(context);

@@ -63,21 +63,6 @@ final class MemoryGroup {
           }
         }
       }
-      run.againstJocl(
-          "open a context, use it and close it",
-          device,
-          () -> {
-            try (var context = Context.open(device)) {
-              Run.check(context.copyOf(new int[] {7}).toArray()[0] == 7, "context");
-            }
-          },
-          () -> {
-            try (var cl = new Jocl(device)) {
-              cl_mem memory = cl.buffer(4);
-              cl.write(memory, Pointer.to(new int[] {7}), 4);
-              cl.read(memory, Pointer.to(new int[1]), 4);
-            }
-          });
     }
   }
 

@@ -9,6 +9,7 @@ import dev.kiln.pipeline.Port;
 import dev.kiln.pipeline.Settings;
 import dev.kiln.pipeline.Stage;
 import dev.kiln.source.Source;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -114,19 +115,11 @@ final class PipelineGroup {
     int batch = Run.isGpu(device) ? 128 : 16;
     try (var cl = new Jocl(device);
         var edges = new Edges(KERNELS, Collections.nCopies(3, device))) {
-      List<cl_mem> buffers =
-          List.of(cl.buffer(bytes), cl.buffer(bytes), cl.buffer(bytes), cl.buffer(bytes));
-      List<cl_kernel> kernels = new ArrayList<>();
-      for (int i = 0; i < 3; i++) {
-        kernels.add(
-            cl.kernel(
-                EDGES.expand().text(),
-                KERNELS.get(i),
-                buffers.get(i),
-                buffers.get(i + 1),
-                width,
-                height));
-      }
+      cl_mem in = cl.buffer(bytes);
+      cl_mem out = cl.buffer(bytes);
+      Runnable launches = inJocl(cl, in, out);
+      var expert = new ExpertStream(cl, device, bytes, bytes, this::inJocl);
+      float[][] experts = new float[DISTINCT][width * height];
       float[][] expected = new float[DISTINCT][width * height];
       int few = 4 * DISTINCT;
       double[] millis =
@@ -139,17 +132,43 @@ final class PipelineGroup {
               },
               () -> {
                 for (int i = 0; i < few; i++) {
-                  cl.write(buffers.getFirst(), Pointer.to(frames[i % DISTINCT]), bytes);
-                  kernels.forEach(kernel -> cl.launch(kernel, width, height));
-                  cl.read(buffers.getLast(), Pointer.to(expected[i % DISTINCT]), bytes);
+                  cl.write(in, Pointer.to(frames[i % DISTINCT]), bytes);
+                  launches.run();
+                  cl.read(out, Pointer.to(expected[i % DISTINCT]), bytes);
                 }
-              });
-      Run.check(Arrays.deepEquals(results, expected), "edges");
+              },
+              () ->
+                  expert.process(
+                      batch,
+                      i -> MemorySegment.ofArray(frames[i % DISTINCT]),
+                      (result, i) ->
+                          MemorySegment.ofArray(experts[i % DISTINCT]).copyFrom(result)));
+      Run.check(
+          Arrays.deepEquals(results, expected) && Arrays.deepEquals(experts, expected), "edges");
       String name = "three kernels " + width + "x" + height;
-      run.report(name, device.name(), "JOCL", millis[0] / batch, millis[2] / few, target);
+      run.report(name, device.name(), "plain JOCL", millis[0] / batch, millis[2] / few, target);
+      run.report(name, device.name(), PinnedJocl.PEER, millis[0] / batch, millis[3] / batch, 1);
       run.report(
-          name + ", one in flight", device.name(), "JOCL", millis[1] / few, millis[2] / few, 1);
+          name + ", one in flight",
+          device.name(),
+          "plain JOCL",
+          millis[1] / few,
+          millis[2] / few,
+          1);
     }
+  }
+
+  /** What queues the three kernels. */
+  private Runnable inJocl(Jocl cl, cl_mem in, cl_mem out) {
+    long bytes = 4L * width * height;
+    List<cl_mem> buffers = List.of(in, cl.buffer(bytes), cl.buffer(bytes), out);
+    String text = EDGES.expand().text();
+    List<cl_kernel> kernels = new ArrayList<>();
+    for (int i = 0; i < KERNELS.size(); i++) {
+      kernels.add(
+          cl.kernel(text, KERNELS.get(i), buffers.get(i), buffers.get(i + 1), width, height));
+    }
+    return () -> kernels.forEach(kernel -> cl.launch(kernel, width, height));
   }
 
   /** Each stage alone is a pipeline of its own, with the same transfers to and from its device. */

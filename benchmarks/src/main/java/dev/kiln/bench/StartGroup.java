@@ -10,13 +10,14 @@ final class StartGroup {
   static void run(Run run) throws Exception {
     try (var scratch = new WorkFolder()) {
       for (Device device : run.devices()) {
-        for (boolean cold : run.quick ? List.of(false) : List.of(false, true)) {
+        for (boolean cold : List.of(false, true)) {
           double[] millis =
               run.race(
                   scratch.process(cold, Run.java(SmallProgram.class, "Kiln", device.name())),
                   scratch.process(cold, Run.java(SmallProgram.class, "JOCL", device.name())));
           String name = "small program, whole process, " + (cold ? "cold" : "warm");
-          run.report(name, device.name(), "JOCL", millis[0], millis[1], 1);
+          double target = Run.isGpu(device) ? (cold ? 0.5 : 1.1) : (cold ? 0.7 : 0.8);
+          run.report(name, device.name(), "JOCL", millis[0], millis[1], target);
         }
       }
     }

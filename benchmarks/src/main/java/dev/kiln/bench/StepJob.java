@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 final class StepJob<A> {
   static final Source KERNELS = Source.resource(StepJob.class, "wide.cl");
 
-  final A input;
-  final A peerOutput;
+  private final A input;
+  private final A peerOutput;
   private final A output;
   private final Type<A> type;
   private final int length;
