@@ -5,40 +5,65 @@ import dev.kiln.array.Cells;
 import dev.kiln.array.NdArray;
 import dev.kiln.array.WritableCells;
 import dev.kiln.parallel.Body;
-import java.util.Arrays;
-import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
- * Slides a window along one axis of a picture. Filters that separate make one such pass for each
- * axis, and so cost the sum of the window's sides rather than their product.
+ * The kernels that slide a window along one axis of a picture.
  *
  * <p>A kernel's x always runs along a row, so that neighbouring indices read neighbouring memory. A
  * pass through the planes swaps z and y, which makes it a pass down the columns. It then shares
- * that kernel, and finishes with each row of all planes while those are in the cache. A picture on
- * the host takes a {@link RowPass} instead, which also saves sending it to a device for each axis.
+ * that kernel, and finishes with each row of all planes while those are in the cache. Along a long
+ * row, only the ends pay for folding indices back inside.
  */
 final class AxisPass {
   private enum Direction {
+    DOWN,
     ACROSS,
-    DOWN
+    /** Across, where no window passes an end. */
+    WITHIN
   }
 
-  private record Taps(Cells cells, Line line, Direction direction, Window window) {
+  /**
+   * One launch, for the columns from {@code start} on.
+   *
+   * @param offsets those of the window. Loading them makes a device give a thread several indices
+   */
+  private record Taps(
+      Cells in,
+      WritableCells out,
+      Line line,
+      Direction direction,
+      Window window,
+      int[] offsets,
+      int start) {
+    int offset(int tap) {
+      return Math.min(Math.max(offsets[tap], window.first()), window.last());
+    }
+
     int row(int y, int tap) {
-      return direction == Direction.DOWN ? line.inside(y + window.offset(tap)) : y;
+      return direction == Direction.DOWN ? line.inside(y + offset(tap)) : y;
     }
 
     int column(int x, int tap) {
-      return direction == Direction.ACROSS ? line.inside(x + window.offset(tap)) : x;
+      return switch (direction) {
+        case DOWN -> start + x;
+        case ACROSS -> line.inside(start + x + offset(tap));
+        case WITHIN -> start + x + offset(tap);
+      };
     }
 
     boolean holds(int y, int x, int tap) {
-      return line.holds((direction == Direction.DOWN ? y : x) + window.offset(tap));
+      return direction == Direction.WITHIN
+          || line.holds((direction == Direction.DOWN ? y : start + x) + offset(tap));
     }
   }
 
-  /** Up to this many taps, a second pass would cost more than it saves. */
-  private static final int FEW_TAPS = 24;
+  /** The ends of a row are a multiple of this long, which keeps vectors whole and aligned. */
+  private static final int LANES = 16;
+
+  /** A smaller picture saves less than two more launches cost. */
+  private static final long WORTH_ENDS = 1 << 16;
 
   private final NdArray picture;
   private final int axis;
@@ -47,7 +72,7 @@ final class AxisPass {
   private final long[] shape;
 
   /** The result is {@code growth} longer than the picture along the axis. */
-  private AxisPass(NdArray picture, int axis, Edge edge, Window window, int growth) {
+  AxisPass(NdArray picture, int axis, Edge edge, Window window, int growth) {
     this.picture = picture;
     this.axis = axis;
     this.window = window;
@@ -56,131 +81,130 @@ final class AxisPass {
     shape[axis] += growth;
   }
 
-  /** The sums of the samples times an odd number of weights, as floats. */
-  static NdArray correlate(NdArray picture, int axis, Edge edge, double[] weights) {
-    var pass = new AxisPass(picture, axis, edge, Window.centered(weights.length), 0);
-    float[] rounded = new float[weights.length];
-    for (int tap = 0; tap < weights.length; tap++) {
-      rounded[tap] = (float) weights[tap];
-    }
-    return pass.weighted(rounded, (float) Arrays.stream(weights).sum());
-  }
-
-  /** The sums of windows, taken in doubles and then divided. */
-  static NdArray sum(NdArray picture, int axis, Edge edge, int size, double divisor, Type<?> type) {
-    return new AxisPass(picture, axis, edge, Window.centered(size), 0).summed(divisor, type);
-  }
-
-  /** The greatest sample of each window, or the least. */
-  static NdArray extreme(
-      NdArray picture, int axis, Edge edge, int before, int size, boolean greatest) {
-    // Further than the side is long, a window finds nothing new.
-    int side = (int) picture.shape(axis);
-    var whole = new Window(-Math.min(before, side), Math.min(size - 1 - before, side), 1);
-    if (whole.taps() <= FEW_TAPS) {
-      return new AxisPass(picture, axis, edge, whole, 0).extremes(greatest);
-    }
-    // A long window is a few short runs. The first pass takes the run at every place, past the
-    // edges too, and the second only joins them.
-    int run = (int) Math.sqrt(whole.taps());
-    int rest = whole.taps() - run;
-    var firstRun = new Window(whole.first(), whole.first() + run - 1, 1);
-    NdArray runs = new AxisPass(picture, axis, edge, firstRun, rest).extremes(greatest);
-    var starts = new Window(0, rest, run);
-    NdArray result = new AxisPass(runs, axis, edge, starts, -rest).extremes(greatest);
-    Stacks.release(runs);
-    return result;
-  }
-
-  /** A weighted sum adds up differences from this, so that a flat region stays exactly flat. */
-  static float base(float middle) {
-    return Math.abs(middle) <= Float.MAX_VALUE / 2 ? middle : 0;
-  }
-
-  private NdArray weighted(float[] weights, float total) {
-    if (isOnHost()) {
-      return byRows().weighted(weights, total);
-    }
+  /** The sums of the samples times their weights, as floats. */
+  NdArray weighted(Weights weights) {
+    float[] factors = weights.factors();
+    float total = weights.total();
     return run(
         Type.FLOAT,
-        (in, out) ->
+        at ->
             (x, y, z) -> {
-              float base = base(in.cells.getFloat(z, y, x));
+              float base = Weights.base(at.in.getFloat(z, y, at.start + x));
               float sum = 0;
-              for (int tap = 0; tap < weights.length; tap++) {
-                float value = in.cells.getFloat(z, in.row(y, tap), in.column(x, tap));
-                sum += weights[tap] * ((in.holds(y, x, tap) ? value : 0) - base);
+              for (int tap = 0; tap < factors.length; tap++) {
+                float value = at.in.getFloat(z, at.row(y, tap), at.column(x, tap));
+                sum += factors[tap] * ((at.holds(y, x, tap) ? value : 0) - base);
               }
-              out.setFloat(z, y, x, base * total + sum);
+              at.out.setFloat(z, y, at.start + x, base * total + sum);
             });
   }
 
-  private NdArray summed(double divisor, Type<?> type) {
-    if (isOnHost()) {
-      return byRows().summed(divisor).astype(type).dense();
-    }
-    int count = window.taps();
-    return run(
-        type,
-        (in, out) ->
-            (x, y, z) -> {
-              double sum = 0;
-              for (int tap = 0; tap < count; tap++) {
-                double value = in.cells.getDouble(z, in.row(y, tap), in.column(x, tap));
-                sum += in.holds(y, x, tap) ? value : 0;
-              }
-              out.setDouble(z, y, x, sum / divisor);
-            });
-  }
-
-  private NdArray extremes(boolean greatest) {
-    Type<?> type = picture.type();
-    if (isOnHost() && (type.byteSize() <= Short.BYTES || type.equals(Type.FLOAT))) {
-      return byRows().extremes(greatest).astype(type).dense();
-    }
-    Ordering ordering = Ordering.of(type);
-    int flip = greatest ? 0 : -1;
-    int count = window.taps();
-    if (Ordering.isWide(type)) {
+  /**
+   * The sums of windows of integers, divided and stored in a type. They are taken in doubles unless
+   * they are known to fit in ints.
+   */
+  NdArray summed(boolean fitInInts, double divisor, Type<?> type) {
+    if (!fitInInts) {
       return run(
           type,
-          (in, out) ->
+          at ->
               (x, y, z) -> {
-                long found = Long.MIN_VALUE;
-                for (int tap = 0; tap < count; tap++) {
-                  long key = ordering.wideKey(in.cells, z, in.row(y, tap), in.column(x, tap), flip);
-                  found = Math.max(found, in.holds(y, x, tap) ? key : flip);
+                double sum = 0;
+                for (int tap = 0; tap < at.offsets.length; tap++) {
+                  double value = at.in.getDouble(z, at.row(y, tap), at.column(x, tap));
+                  sum += at.holds(y, x, tap) ? value : 0;
                 }
-                ordering.setWide(out, z, y, x, found ^ flip);
+                at.out.setDouble(z, y, at.start + x, sum / divisor);
               });
     }
     return run(
         type,
-        (in, out) ->
+        at ->
+            type.equals(Type.INT)
+                ? (x, y, z) -> at.out.setInt(z, y, at.start + x, sum(at, x, y, z))
+                : (x, y, z) -> at.out.setDouble(z, y, at.start + x, sum(at, x, y, z) / divisor));
+  }
+
+  private static int sum(Taps at, int x, int y, int z) {
+    int sum = 0;
+    for (int tap = 0; tap < at.offsets.length; tap++) {
+      int value = at.in.getInt(z, at.row(y, tap), at.column(x, tap));
+      sum += at.holds(y, x, tap) ? value : 0;
+    }
+    return sum;
+  }
+
+  /** The greatest sample of each window, or the least. */
+  NdArray extremes(boolean greatest) {
+    Type<?> type = picture.type();
+    Ordering ordering = Ordering.of(type);
+    int flip = greatest ? 0 : -1;
+    if (Ordering.isWide(type)) {
+      return run(
+          type,
+          at ->
+              (x, y, z) -> {
+                long found = Long.MIN_VALUE;
+                for (int tap = 0; tap < at.offsets.length; tap++) {
+                  long key = ordering.wideKey(at.in, z, at.row(y, tap), at.column(x, tap), flip);
+                  found = Math.max(found, at.holds(y, x, tap) ? key : flip);
+                }
+                ordering.setWide(at.out, z, y, at.start + x, found ^ flip);
+              });
+    }
+    if (ordering == Ordering.FLOATS && Stacks.isOnGpu(picture)) {
+      // A GPU compares floats, NaN and all, in one instruction.
+      float sign = greatest ? 1 : -1;
+      return run(
+          type,
+          at ->
+              (x, y, z) -> {
+                float found = Float.NEGATIVE_INFINITY;
+                for (int tap = 0; tap < at.offsets.length; tap++) {
+                  float value = at.in.getFloat(z, at.row(y, tap), at.column(x, tap));
+                  found = Math.max(found, sign * (at.holds(y, x, tap) ? value : 0));
+                }
+                at.out.setFloat(z, y, at.start + x, sign * found);
+              });
+    }
+    return run(
+        type,
+        at ->
             (x, y, z) -> {
               int found = Integer.MIN_VALUE;
-              for (int tap = 0; tap < count; tap++) {
-                int key = ordering.key(in.cells, z, in.row(y, tap), in.column(x, tap), flip);
-                found = Math.max(found, in.holds(y, x, tap) ? key : flip);
+              for (int tap = 0; tap < at.offsets.length; tap++) {
+                int key = ordering.key(at.in, z, at.row(y, tap), at.column(x, tap), flip);
+                found = Math.max(found, at.holds(y, x, tap) ? key : flip);
               }
-              ordering.set(out, z, y, x, found ^ flip);
+              ordering.set(at.out, z, y, at.start + x, found ^ flip);
             });
   }
 
-  private boolean isOnHost() {
-    return picture.context().isEmpty();
-  }
-
-  private RowPass byRows() {
-    return new RowPass(picture, axis, line, window, shape);
-  }
-
-  private NdArray run(Type<?> type, BiFunction<Taps, WritableCells, Body.OfVoxel> kernel) {
+  private NdArray run(Type<?> type, Function<Taps, Body.OfVoxel> kernel) {
     NdArray result = picture.newUninitialized(type, shape);
-    Direction direction = axis == shape.length - 1 ? Direction.ACROSS : Direction.DOWN;
-    var taps = new Taps(oriented(picture).cells(), line, direction, window);
-    Stacks.forEachVoxel(oriented(result), kernel.apply(taps, oriented(result).writableCells()));
+    NdArray out = oriented(result);
+    int width = (int) out.shape(2);
+    int left = Math.ceilDiv(-window.first(), LANES) * LANES;
+    int middle = Math.min(width - left, line.length() - window.last() - left) / LANES * LANES;
+    if (axis < shape.length - 1) {
+      launch(kernel, out, Direction.DOWN, 0, width);
+    } else if (middle < width / 2 || result.size() < WORTH_ENDS) {
+      launch(kernel, out, Direction.ACROSS, 0, width);
+    } else {
+      int right = Math.ceilDiv(width - left - middle, LANES) * LANES;
+      launch(kernel, out, Direction.WITHIN, left, middle);
+      launch(kernel, out, Direction.ACROSS, 0, left);
+      launch(kernel, out, Direction.ACROSS, width - right, right);
+    }
     return result;
+  }
+
+  private void launch(
+      Function<Taps, Body.OfVoxel> kernel, NdArray out, Direction direction, int start, int count) {
+    int[] offsets = IntStream.range(0, window.taps()).map(window::offset).toArray();
+    Cells in = oriented(picture).cells();
+    var taps = new Taps(in, out.writableCells(), line, direction, window, offsets, start);
+    Stacks.forEachVoxel(out.slice(2, start, start + count), kernel.apply(taps));
   }
 
   private NdArray oriented(NdArray array) {

@@ -59,7 +59,7 @@ final class BitMask {
     Voxels voxels = Voxels.of(mask);
     int width = voxels.width();
     NdArray placed =
-        Room.toWork(mask, 3, (mask.size() + mask.size() / Math.max(1, width) * 2) * bytesEach);
+        Stacks.withRoom(mask, 3, (mask.size() + mask.size() / Math.max(1, width) * 2) * bytesEach);
     NdArray bytes = placed.type().byteSize() == 1 ? placed.dense() : Threshold.notZero(placed);
     Object data = bytesOf(bytes);
     return new BitMask(voxels, placed)
@@ -120,7 +120,7 @@ final class BitMask {
     WritableCells out = picture.writableCells();
     int width = voxels.width();
     // Neighbours on a GPU should write close to each other.
-    int span = Room.isOnGpu(array) ? 4 : Integer.SIZE;
+    int span = Stacks.isOnGpu(array) ? 4 : Integer.SIZE;
     picture
         .parallel()
         .forEach(

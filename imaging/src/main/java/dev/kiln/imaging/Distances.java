@@ -125,7 +125,7 @@ final class Distances {
     NdArray found = mask.array.newUninitialized(Type.INT, sheets * evens * width);
     WritableCells sources = found.writableCells();
     float perPixel = 1 / size;
-    int span = Room.isOnGpu(found) ? 1 : Integer.SIZE;
+    int span = Stacks.isOnGpu(found) ? 1 : Integer.SIZE;
     for (int stride = Integer.highestOneBit(length); stride > 0; stride /= 2) {
       int step = stride;
       found

@@ -1,10 +1,6 @@
 package dev.kiln.imaging;
 
-import dev.kiln.Type;
-import dev.kiln.array.Cells;
 import dev.kiln.array.NdArray;
-import dev.kiln.array.WritableCells;
-import dev.kiln.parallel.Body;
 import java.util.Arrays;
 import java.util.function.IntFunction;
 
@@ -29,9 +25,6 @@ public final class Filters {
   /** A Gaussian is cut off this many sigmas from its middle. */
   private static final int SIGMAS = 4;
 
-  /** A float holds the sum of this many samples of 16 bits exactly. */
-  private static final int EXACT_TERMS = 256;
-
   private Filters() {}
 
   /** Blurs, as {@code gaussian_filter} does, into floats. A sigma of 0 leaves its axis alone. */
@@ -51,23 +44,7 @@ public final class Filters {
 
   /** {@link #mean(NdArray, int...)} with a chosen edge. */
   public static NdArray mean(NdArray picture, Edge edge, int... size) {
-    int[] sizes = sizes(picture, size);
-    double count = volume(sizes);
-    boolean isFloating = picture.type().scalar().isFloating();
-    Type<?> sums =
-        isFloating || (picture.type().byteSize() <= Short.BYTES && count <= EXACT_TERMS)
-            ? Type.FLOAT
-            : Type.DOUBLE;
-    // Floats are divided in each pass, lest they overflow. Integers are rounded once, in the last.
-    return Stacks.alongEachAxis(
-        picture,
-        (in, axis) -> {
-          boolean isLast = axis == sizes.length - 1;
-          double divisor = isFloating ? sizes[axis] : isLast ? count : 1;
-          return sizes[axis] == 1 && !isLast
-              ? in
-              : AxisPass.sum(in, axis, edge, sizes[axis], divisor, isLast ? Type.FLOAT : sums);
-        });
+    return Separable.mean(picture, edge, sizes(picture, size));
   }
 
   /** The median of a box, in the picture's type. Of two middle values it takes the greater. */
@@ -78,7 +55,7 @@ public final class Filters {
   /** {@link #median(NdArray, int...)} with a chosen edge. */
   public static NdArray median(NdArray picture, Edge edge, int... size) {
     int[] sizes = sizes(picture, size);
-    if (volume(sizes) > LARGEST_WINDOW) {
+    if (Window.volume(sizes) > LARGEST_WINDOW) {
       throw new IllegalArgumentException(
           "the window of a median may hold %d samples, and %s holds more"
               .formatted(LARGEST_WINDOW, Arrays.toString(sizes)));
@@ -94,7 +71,7 @@ public final class Filters {
 
   /** {@link #min(NdArray, int...)} with a chosen edge. */
   public static NdArray min(NdArray picture, Edge edge, int... size) {
-    return extreme(picture, edge, sizes(picture, size), false, false);
+    return Separable.extreme(picture, edge, sizes(picture, size), false, false);
   }
 
   /** The greatest sample of a box, in the picture's type. */
@@ -104,7 +81,7 @@ public final class Filters {
 
   /** {@link #max(NdArray, int...)} with a chosen edge. */
   public static NdArray max(NdArray picture, Edge edge, int... size) {
-    return extreme(picture, edge, sizes(picture, size), true, false);
+    return Separable.extreme(picture, edge, sizes(picture, size), true, false);
   }
 
   /**
@@ -118,19 +95,10 @@ public final class Filters {
   /** {@link #topHat(NdArray, int...)} with a chosen edge. */
   public static NdArray topHat(NdArray picture, Edge edge, int... size) {
     int[] sizes = sizes(picture, size);
-    NdArray eroded = extreme(picture, edge, sizes, false, false);
-    NdArray result = extreme(eroded, edge, sizes, true, true);
-    Stacks.release(eroded);
-    Cells in = Stacks.of(picture).cells();
-    WritableCells out = Stacks.of(result).writableCells();
-    Body.OfVoxel subtraction =
-        !picture.type().scalar().isFloating()
-            ? (x, y, z) -> out.setLong(z, y, x, in.getLong(z, y, x) - out.getLong(z, y, x))
-            : picture.type().equals(Type.DOUBLE)
-                ? (x, y, z) ->
-                    out.setDouble(z, y, x, in.getDouble(z, y, x) - out.getDouble(z, y, x))
-                : (x, y, z) -> out.setFloat(z, y, x, in.getFloat(z, y, x) - out.getFloat(z, y, x));
-    Stacks.forEachVoxel(Stacks.of(result), subtraction);
+    NdArray eroded = Separable.extreme(picture, edge, sizes, false, false);
+    NdArray opened = Separable.extreme(eroded, edge, sizes, true, true);
+    NdArray result = picture.minus(opened).dense();
+    Stacks.release(eroded, opened);
     return result;
   }
 
@@ -147,32 +115,7 @@ public final class Filters {
           "the weights need %d axes and an element, but their shape is %s"
               .formatted(picture.rank(), Arrays.toString(weights.shape())));
     }
-    float[] factors = weights.toArray(Type.FLOAT);
-    int depth = (int) Stacks.of(weights).shape(0);
-    int height = (int) weights.shape(-2);
-    int width = (int) weights.shape(-1);
-    var in = Continued.of(Stacks.of(picture), edge, depth / 2, height / 2, width / 2);
-    NdArray result = picture.newUninitialized(Type.FLOAT, picture.shape());
-    WritableCells out = Stacks.of(result).writableCells();
-    Stacks.forEachVoxel(
-        Stacks.of(result),
-        (x, y, z) -> {
-          float sum = 0;
-          for (int k = 0; k < depth; k++) {
-            for (int j = 0; j < height; j++) {
-              for (int i = 0; i < width; i++) {
-                float factor = factors[(k * height + j) * width + i];
-                if (factor != 0) {
-                  sum +=
-                      factor
-                          * in.getFloat(z + depth / 2 - k, y + height / 2 - j, x + width / 2 - i);
-                }
-              }
-            }
-          }
-          out.setFloat(z, y, x, sum);
-        });
-    return result;
+    return Convolution.of(picture, edge, weights);
   }
 
   /** How steep the blurred picture is, as {@code gaussian_gradient_magnitude}, in floats. */
@@ -215,17 +158,10 @@ public final class Filters {
   /** The sum of a term for each axis, or the length of the vector that the terms make. */
   private static NdArray joined(NdArray picture, boolean asLength, IntFunction<NdArray> terms) {
     NdArray result = terms.apply(0);
-    WritableCells out = Stacks.of(result).writableCells();
     for (int axis = 1; axis < picture.rank(); axis++) {
       NdArray term = terms.apply(axis);
-      Cells in = Stacks.of(term).cells();
-      Stacks.forEachVoxel(
-          Stacks.of(result),
-          (x, y, z) -> {
-            float a = out.getFloat(z, y, x);
-            float b = in.getFloat(z, y, x);
-            out.setFloat(z, y, x, asLength ? (float) Math.sqrt(a * a + b * b) : a + b);
-          });
+      result.assign(
+          asLength ? result.times(result).plus(term.times(term)).sqrt() : result.plus(term));
       Stacks.release(term);
     }
     return result;
@@ -234,13 +170,8 @@ public final class Filters {
   /** Blurs, and takes the derivative of an order from 0 to 2 along one axis. */
   private static NdArray derivative(
       NdArray picture, Edge edge, double[] sigmas, int along, int order) {
-    boolean blurs = Arrays.stream(sigmas).anyMatch(sigma -> radius(sigma) > 0);
-    return Stacks.alongEachAxis(
-        picture,
-        (in, axis) ->
-            radius(sigmas[axis]) > 0 || (axis == along && (order > 0 || !blurs))
-                ? AxisPass.correlate(in, axis, edge, bell(sigmas[axis], axis == along ? order : 0))
-                : in);
+    return Separable.correlate(
+        picture, edge, axis -> Weights.of(bell(sigmas[axis], axis == along ? order : 0)));
   }
 
   private static double[] bell(double sigma, int order) {
@@ -258,24 +189,6 @@ public final class Filters {
 
   private static int radius(double sigma) {
     return (int) (SIGMAS * sigma + 0.5);
-  }
-
-  /** A mirrored window of even size reaches further forward, as the second step of an opening. */
-  private static NdArray extreme(
-      NdArray picture, Edge edge, int[] sizes, boolean greatest, boolean isMirrored) {
-    boolean onlyCopies = volume(sizes) == 1;
-    return Stacks.alongEachAxis(
-        picture,
-        (in, axis) -> {
-          int before = (isMirrored ? sizes[axis] - 1 : sizes[axis]) / 2;
-          return sizes[axis] > 1 || (onlyCopies && axis == 0)
-              ? AxisPass.extreme(in, axis, edge, before, sizes[axis], greatest)
-              : in;
-        });
-  }
-
-  private static double volume(int[] sizes) {
-    return Arrays.stream(sizes).asDoubleStream().reduce(1, (a, b) -> a * b);
   }
 
   private static int[] sizes(NdArray picture, int[] size) {

@@ -36,7 +36,7 @@ record Labelled(NdArray labels, int count) {
   /** For each label, 0 unless it touches the border. */
   int[] atBorder() {
     Voxels voxels = Voxels.of(labels);
-    NdArray placed = Room.toWork(labels, 1, (count + 1L) * Integer.BYTES);
+    NdArray placed = Stacks.withRoom(labels, 1, (count + 1L) * Integer.BYTES);
     NdArray found = placed.newZeros(Type.INT, count + 1);
     var touches = new Slots(found);
     for (int axis = 3 - voxels.rank(); axis < 3 && voxels.size() > 0; axis++) {
@@ -72,7 +72,7 @@ record Labelled(NdArray labels, int count) {
   NdArray renumber(int[] numbers) {
     Voxels voxels = Voxels.of(labels);
     NdArray placed =
-        Room.toWork(labels, 2, Math.max(labels.size(), numbers.length) * Integer.BYTES);
+        Stacks.withRoom(labels, 2, Math.max(labels.size(), numbers.length) * Integer.BYTES);
     NdArray result = placed.newUninitialized(Type.INT, voxels.shape());
     var table = new Slots(NdArray.of(numbers).beside(placed));
     Cells in = placed.cells();

@@ -13,6 +13,8 @@ enum Ordering {
   INTEGERS,
   FLOATS;
 
+  private static final int INFINITY = 0x7F80_0000;
+
   static Ordering of(Type<?> type) {
     return type.scalar().isFloating() ? FLOATS : INTEGERS;
   }
@@ -26,9 +28,13 @@ enum Ordering {
     if (this == INTEGERS) {
       return cells.getInt(z, y, x) ^ flip;
     }
-    float value = cells.getFloat(z, y, x);
-    int key = ordered(Float.floatToRawIntBits(value)) ^ flip;
-    return Float.isNaN(value) ? Integer.MAX_VALUE : key;
+    return keyOfFloat(Float.floatToRawIntBits(cells.getFloat(z, y, x)), flip);
+  }
+
+  /** It has no branch, so that the JIT can vectorise it. */
+  static int keyOfFloat(int bits, int flip) {
+    int isNan = (INFINITY - (bits & Integer.MAX_VALUE)) >> 31;
+    return Math.max(ordered(bits) ^ flip, isNan ^ Integer.MIN_VALUE);
   }
 
   long wideKey(Cells cells, int z, int y, int x, int flip) {
@@ -58,11 +64,11 @@ enum Ordering {
   }
 
   /** The bits of negative floats count the wrong way. This is its own inverse. */
-  private static int ordered(int bits) {
+  static int ordered(int bits) {
     return bits ^ ((bits >> 31) & Integer.MAX_VALUE);
   }
 
-  private static long ordered(long bits) {
+  static long ordered(long bits) {
     return bits ^ ((bits >> 63) & Long.MAX_VALUE);
   }
 }

@@ -85,10 +85,10 @@ record Resampler(
     Arrays.setAll(weights, i -> Math.pow(Math.sqrt(3) - 2, Math.abs(i - SPLINE_REACH)));
     double total = Arrays.stream(weights).sum();
     Arrays.setAll(weights, i -> weights[i] / total);
-    return Stacks.alongEachAxis(
+    return Separable.correlate(
         stack,
-        (in, axis) ->
-            axis == 0 && extent == Extent.PLANE ? in : AxisPass.correlate(in, axis, edge, weights));
+        edge,
+        axis -> axis == 0 && extent == Extent.PLANE ? Weights.IDENTITY : Weights.of(weights));
   }
 
   private static NdArray padded(NdArray stack, Extent extent, int margin) {

@@ -1,7 +1,10 @@
 package dev.kiln.imaging;
 
 import dev.kiln.Buffer;
+import dev.kiln.Capabilities;
+import dev.kiln.DeviceType;
 import dev.kiln.Scalar;
+import dev.kiln.Type;
 import dev.kiln.array.NdArray;
 import dev.kiln.parallel.Body;
 import java.util.Arrays;
@@ -38,6 +41,11 @@ final class Stacks {
     return picture.rank() == 2 ? picture.newAxis(0) : picture;
   }
 
+  /** The array itself if it has the type, and else a dense copy that has. */
+  static NdArray as(Type<?> type, NdArray array) {
+    return array.type().equals(type) ? array : array.astype(type).dense();
+  }
+
   /** One value for each axis of a picture, given one for each or one for all. */
   static double[] forEachAxis(NdArray picture, String name, double... values) {
     check(picture);
@@ -72,6 +80,33 @@ final class Stacks {
       result = next;
     }
     return result;
+  }
+
+  /**
+   * The array, moved to the host if its device could not hold so many more of so many bytes. From
+   * there each kernel goes to a device in pieces, or runs on the JVM.
+   */
+  static NdArray withRoom(NdArray array, int arrays, long bytes) {
+    if (array.context().isEmpty()) {
+      return array;
+    }
+    Capabilities device = array.context().orElseThrow().device().capabilities();
+    return bytes <= device.maxAllocation() && (arrays + 1) * bytes <= device.globalMemory()
+        ? array
+        : array.beside(NdArray.zeros(Type.UCHAR, 0));
+  }
+
+  /** Whether neighbouring indices should take neighbouring pixels, and not a stretch each. */
+  static boolean isOnGpu(NdArray array) {
+    return array
+        .context()
+        .filter(context -> context.device().capabilities().type() != DeviceType.CPU)
+        .isPresent();
+  }
+
+  /** Whether an array's steps can work on rows of plain Java arrays. */
+  static boolean isOnHost(NdArray array) {
+    return array.context().isEmpty();
   }
 
   /** Gives a device its scratch memory back at once, so that the next pass can reuse it. */

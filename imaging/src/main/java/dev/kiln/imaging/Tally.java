@@ -69,7 +69,7 @@ final class Tally {
     }
     int length = (objects.count() + 1) * FIELDS;
     NdArray labels =
-        Room.toWork(
+        Stacks.withRoom(
             objects.labels(),
             2,
             Math.max((long) length * Long.BYTES, picture.type().byteSize(picture.size())));
@@ -90,7 +90,7 @@ final class Tally {
 
   /** Each index walks a stretch, and updates the table only when it comes to another label. */
   private static void walk(Sweep pass, NdArray labels, NdArray picture, Slots table, int half) {
-    boolean down = Room.isOnGpu(labels);
+    boolean down = Stacks.isOnGpu(labels);
     int[] order = down ? new int[] {0, 2, 1} : new int[] {0, 1, 2};
     NdArray lines = Stacks.of(labels).transpose(order);
     Cells keys = lines.cells();
@@ -140,7 +140,8 @@ final class Tally {
                     long value =
                         pass == Sweep.WHOLE
                             ? values.getInt(z, line, at)
-                            : ordered(Double.doubleToLongBits(values.getDouble(z, line, at)));
+                            : Ordering.ordered(
+                                Double.doubleToLongBits(values.getDouble(z, line, at)));
                     area++;
                     places += at;
                     sum += pass == Sweep.WHOLE ? value : 0;
@@ -160,11 +161,6 @@ final class Tally {
                 }
               }
             });
-  }
-
-  /** Turns a double's bits into a long that sorts as it does, with NaN last, and back. */
-  private static long ordered(long bits) {
-    return bits ^ ((bits >> 63) & Long.MAX_VALUE);
   }
 
   /** The power of two that brings all of a label's values below 2 to the power of both halves. */
@@ -221,7 +217,7 @@ final class Tally {
   }
 
   private double intensity(long stored) {
-    return isWhole ? (double) stored : Double.longBitsToDouble(ordered(stored));
+    return isWhole ? (double) stored : Double.longBitsToDouble(Ordering.ordered(stored));
   }
 
   private long field(int label, int field) {

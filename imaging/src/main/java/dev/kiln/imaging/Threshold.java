@@ -35,7 +35,7 @@ final class Threshold {
   /** The picture as {@code ops} takes it. */
   static NdArray plain(NdArray picture) {
     return picture.type().equals(Type.HALF)
-        ? Room.toWork(picture, 1, picture.size() * Float.BYTES).astype(Type.FLOAT)
+        ? Stacks.withRoom(picture, 1, picture.size() * Float.BYTES).astype(Type.FLOAT)
         : picture.dense();
   }
 

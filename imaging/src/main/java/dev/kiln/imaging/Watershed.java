@@ -42,7 +42,7 @@ final class Watershed {
       throw new IllegalArgumentException(
           "a mask to split must have fewer than " + Slots.MOST + " pixels, not " + voxels.size());
     }
-    NdArray placed = Room.toWork(mask, 5, 2 * (mask.size() + 1) * Integer.BYTES);
+    NdArray placed = Stacks.withRoom(mask, 5, 2 * (mask.size() + 1) * Integer.BYTES);
     if (voxels.size() == 0) {
       return placed.newZeros(Type.INT, voxels.shape());
     }
@@ -148,7 +148,7 @@ final class Watershed {
     }
     starts.placed(counts.exclusiveScan()).into(starts.data(), starts.data());
     NdArray passes =
-        Room.toWork(starts, 1, 3 * count * Integer.BYTES).newUninitialized(Type.INT, 3 * count);
+        Stacks.withRoom(starts, 1, 3 * count * Integer.BYTES).newUninitialized(Type.INT, 3 * count);
     if (count > 0) {
       list(basins, peaks, new Slots(starts), passes.writableCells(), true);
     }
