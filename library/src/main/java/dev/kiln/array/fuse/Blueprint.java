@@ -11,15 +11,21 @@ import java.util.List;
  * @param axes how many the nest has
  * @param addresses those of the accesses; the last is the output's
  */
-record Blueprint(Walk.Gait gait, Task task, int axes, List<Address> addresses) {
+record Blueprint(Walk.Gait gait, boolean byFour, Task task, int axes, List<Address> addresses) {
   /**
-   * What a pass computes. A map has only a result.
+   * What a pass computes.
    *
-   * @param start the total before a part
-   * @param next the total after one more element
+   * @param value that of an element
+   * @param start the total before a part; a map has none
+   * @param next the total after one more value, or after another total
    * @param result what is stored: for each part in a fold, and else for each element
    */
-  record Task(List<Line> start, List<Line> next, List<Line> result, boolean folds) {
+  record Task(
+      List<Line> value, List<Line> start, List<Line> next, List<Line> result, boolean folds) {
+    static Task ofMap(List<Line> value, List<Line> result) {
+      return new Task(value, List.of(), List.of(), result, false);
+    }
+
     boolean hasTotal() {
       return !next.isEmpty();
     }

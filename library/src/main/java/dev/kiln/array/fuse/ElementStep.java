@@ -9,6 +9,7 @@ public enum ElementStep {
   LOAD,
   POSITION,
   TOTAL,
+  NEXT,
   CAST,
   /** The number at a long position in the storage of a load. */
   LOOK_UP,

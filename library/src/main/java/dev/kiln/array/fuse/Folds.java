@@ -1,6 +1,5 @@
 package dev.kiln.array.fuse;
 
-import dev.kiln.Scalar;
 import dev.kiln.array.fuse.Blueprint.Task;
 import dev.kiln.array.fuse.Listing.Line;
 import dev.kiln.array.fuse.Nest.Merged;
@@ -27,7 +26,7 @@ public record Folds(Home home, ElementStep step, Lazy identity) {
    */
   public View fold(Lazy value, long[] shape, boolean[] chosen, UnaryOperator<Lazy> finish) {
     var listing = new Listing(shape.length);
-    List<Line> next = listing.add(total().apply(step, value.to(identity.type())), false);
+    List<Line> lines = listing.add(value.to(identity.type()), false);
     long[] leading = listing.leadingStrides(shape);
     List<Merged> axes = Nest.merge(shape, chosen, listing.accesses, leading);
     if (axes.isEmpty()) {
@@ -37,20 +36,22 @@ public record Folds(Home home, ElementStep step, Lazy identity) {
     long[] sides = shape.clone();
     along.members().forEach(axis -> sides[axis] = 1);
     sides[along.axis()] = along.side();
-    boolean isFloatingSum = step == ElementStep.ADD && identity.type() == Scalar.DOUBLE;
     Nest nest = Nest.of(sides, along.axis(), listing.accesses, leading);
-    Walk walk = Walks.of(home).folding(nest, isRow(sides, along.axis(), leading), isFloatingSum);
+    Walk walk =
+        Walks.of(home)
+            .folding(nest, isRow(sides, along.axis(), leading), listing.isSlow, identity.type());
     if (gainsFromGuessing(walk, along.side())) {
       ElementStep guessing =
           step == ElementStep.MIN ? ElementStep.RUNNING_MIN : ElementStep.RUNNING_MAX;
       return new Folds(home, guessing, identity).fold(value, shape, chosen, finish);
     }
+    boolean guesses = step.isBetween(ElementStep.RUNNING_MIN, ElementStep.RUNNING_MAX);
     long slots = walk.slots(along.side());
     boolean isLast = slots == 1 && axes.size() == 1;
     Lazy result = isLast ? finish.apply(total()) : total();
     View totals = home.allocate(result.type(), Shapes.with(sides, along.axis(), slots));
-    var task = new Task(listing.add(identity, true), next, listing.add(result, true), true);
-    run(walk, task, listing, sides, along.axis(), totals);
+    var task = task(listing, lines, identity, result, true);
+    run(guesses ? walk.byFour(false) : walk, task, listing, sides, along.axis(), totals);
     if (isLast) {
       return totals;
     }
@@ -59,6 +60,15 @@ public record Folds(Home home, ElementStep step, Lazy identity) {
     } finally {
       totals.free();
     }
+  }
+
+  private Task task(Listing listing, List<Line> value, Lazy start, Lazy result, boolean folds) {
+    return new Task(
+        value,
+        listing.add(start, true),
+        listing.add(total().apply(step, new Lazy.Next(identity.type())), false),
+        listing.add(result, folds),
+        folds);
   }
 
   /** The JVM is slow at floating extremes, and along a long run few values set a new one. */
@@ -76,7 +86,7 @@ public record Folds(Home home, ElementStep step, Lazy identity) {
     if (Shapes.size(shape) == 0) {
       return;
     }
-    Lazy next = total().apply(step, value.to(identity.type()));
+    Lazy next = value.to(identity.type());
     var listing = new Listing(shape.length);
     List<Line> lines = listing.add(next, false);
     long[] leading = listing.leadingStrides(shape);
@@ -84,9 +94,9 @@ public record Folds(Home home, ElementStep step, Lazy identity) {
         Walks.of(home)
             .scanning(Nest.of(shape, axis, listing.accesses, leading), isRow(shape, axis, leading));
     View starts = walk.parts(shape[axis]) == 1 ? null : startsOfParts(next, shape, axis, walk);
-    List<Line> start = listing.add(starts == null ? identity : new Lazy.Load(starts), true);
-    List<Line> result = listing.add(total().to(target.type().scalar()), false);
-    run(walk, new Task(start, lines, result, false), listing, shape, axis, target);
+    Lazy start = starts == null ? identity : new Lazy.Load(starts);
+    Lazy result = total().to(target.type().scalar());
+    run(walk, task(listing, lines, start, result, false), listing, shape, axis, target);
     if (starts != null) {
       starts.free();
     }
@@ -99,12 +109,7 @@ public record Folds(Home home, ElementStep step, Lazy identity) {
     Maps.write(identity, starts.with(layout.slice(axis, 0, 1, 1)));
     View totals = starts.with(layout.slice(axis, 1, parts + 1, 1));
     var listing = new Listing(shape.length);
-    var task =
-        new Task(
-            listing.add(identity, true),
-            listing.add(next, false),
-            listing.add(total(), true),
-            true);
+    Task task = task(listing, listing.add(next, false), identity, total(), true);
     run(walk, task, listing, shape, axis, totals);
     scan(new Lazy.Load(totals), axis, totals);
     return starts;

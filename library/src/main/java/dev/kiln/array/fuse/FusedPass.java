@@ -51,7 +51,7 @@ record FusedPass(Parallel parallel, Walk walk, Task task, List<Long> constants) 
           parallel.forEach(width, (int) nest.length(), depth, kernel);
         }
       }
-      case RUNS, RUNS_OF_FOUR -> parallel.forEach(width, depth, parts, kernel);
+      case RUNS -> parallel.forEach(width, depth, parts, kernel);
       case STRIPS -> parallel.forEach(Math.ceilDiv(width, walk.breadth()), depth, parts, kernel);
       case LANES -> parallel.forEach(walk.breadth(), depth, parts, kernel);
     }
@@ -72,7 +72,7 @@ record FusedPass(Parallel parallel, Walk walk, Task task, List<Long> constants) 
       addresses.add(new Address(holderOf(access), access.type(), x, y, twin));
       data[i] = access.data();
     }
-    var blueprint = new Blueprint(walk.gait(), task, nest.sides().length, addresses);
+    var blueprint = new Blueprint(walk.gait(), walk.byFour(), task, nest.sides().length, addresses);
     long[] numbers = Arrays.copyOf(nest.sides(), blueprint.constantArgument(constants.size()));
     for (int i = 0; i < data.length; i++) {
       int at = blueprint.offsetArgument(i);

@@ -26,6 +26,9 @@ public sealed interface Lazy {
   /** What a fold or scan has gathered so far. */
   record Total(Scalar type) implements Lazy {}
 
+  /** What a fold or scan is about to take in, or a map to store. */
+  record Next(Scalar type) implements Lazy {}
+
   /** The element of a real view. */
   final class Load implements Lazy, Storage.Reader {
     private volatile View view;

@@ -57,6 +57,7 @@ final class Listing {
     ElementStep step =
         switch (node) {
           case Lazy.Total _ -> ElementStep.TOTAL;
+          case Lazy.Next _ -> ElementStep.NEXT;
           case Lazy.Constant constant -> {
             operands.add(constants.size());
             constants.add(constant.bits());

@@ -5,7 +5,6 @@ import dev.kiln.array.fuse.Blueprint.Task;
 import dev.kiln.array.fuse.Listing.Strided;
 import dev.kiln.array.memory.Home;
 import dev.kiln.array.memory.View;
-import java.util.List;
 
 /** Passes that store a value for each element. */
 public final class Maps {
@@ -43,7 +42,8 @@ public final class Maps {
       return;
     }
     var listing = new Listing(target.layout().rank());
-    var task = new Task(List.of(), List.of(), listing.add(value, false), false);
+    var task =
+        Task.ofMap(listing.add(value, false), listing.add(new Lazy.Next(value.type()), false));
     listing.add(target, false);
     Nest nest = Nest.of(target.shape(), Nest.NONE, listing.accesses, target.layout().strides());
     Home home = target.home();

@@ -9,7 +9,10 @@ import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 
 /**
  * Writes a kernel's class, and the loops of its {@code run}. Each gait's method shows them as Java.
@@ -17,6 +20,9 @@ import java.util.List;
  */
 final class WalkWriter {
   private static final int FOUR = 4;
+
+  /** In place of a stride's variable: the constant 1. */
+  private static final int UNIT = -1;
 
   private final CodeBuilder code;
   private final Blueprint blueprint;
@@ -54,9 +60,8 @@ final class WalkWriter {
     int second = code.parameterSlot(1);
     int third = code.parameterSlot(2);
     switch (blueprint.gait()) {
-      case POINTS -> store(new Point(first, second, third, -1));
-      case RUNS -> runs(first, second, third, false);
-      case RUNS_OF_FOUR -> runs(first, second, third, true);
+      case POINTS -> visit(List.of(new Point(first, second, third, -1)));
+      case RUNS -> runs(first, second, third);
       case STRIPS -> strips(first, second, third);
       case LANES -> lanes(first, second, third);
     }
@@ -67,37 +72,40 @@ final class WalkWriter {
   private record Point(int x, int y, int z, int total) {}
 
   /** {@code total = start; for (y in part) total = next; store}. */
-  private void runs(int x, int z, int part, boolean byFour) {
-    int y = bound("partStart", part);
-    int end = bound("partEnd", part);
+  private void runs(int x, int z, int part) {
     var ofPart = new Point(x, part, z, code.allocateLocal(totalKind));
     start(ofPart);
-    if (byFour) {
-      sumByFour(ofPart, y, end);
-    }
-    loop(y, end, () -> code.iinc(y, 1), () -> visit(new Point(x, y, z, ofPart.total)));
+    along(
+        bound("partStart", part),
+        bound("partEnd", part),
+        UNIT,
+        ys -> visit(ys.stream().map(y -> new Point(x, y, z, ofPart.total)).toList()));
     finish(ofPart);
   }
 
-  private void sumByFour(Point ofPart, int y, int end) {
-    int[] totals = new int[FOUR];
-    for (int i = 0; i < FOUR; i++) {
-      code.dconst_0();
-      totals[i] = keep(TypeKind.DOUBLE);
+  /** {@code for (; y < end; y += stride) turn}, first with four places to a turn if that pays. */
+  private void along(int y, int end, int stride, Consumer<List<Integer>> turn) {
+    for (int count : blueprint.byFour() ? List.of(FOUR, 1) : List.of(1)) {
+      plus(end, 1 - count, stride);
+      loop(
+          y,
+          keep(TypeKind.INT),
+          () -> plus(y, count, stride).istore(y),
+          () -> {
+            List<Integer> ys = new ArrayList<>();
+            for (int i = 0; i < count; i++) {
+              plus(y, i, stride);
+              ys.add(keep(TypeKind.INT));
+            }
+            turn.accept(ys);
+          });
     }
-    code.iload(end).loadConstant(FOUR - 1).isub();
-    loop(
-        y,
-        keep(TypeKind.INT),
-        () -> code.iinc(y, FOUR),
-        () -> {
-          for (int i = 0; i < FOUR; i++) {
-            code.iload(y).loadConstant(i).iadd();
-            visit(new Point(ofPart.x, keep(TypeKind.INT), ofPart.z, totals[i]));
-          }
-        });
-    code.dload(totals[0]).dload(totals[1]).dadd().dload(totals[2]).dload(totals[3]).dadd().dadd();
-    code.dstore(ofPart.total);
+  }
+
+  /** Pushes {@code y + count * stride}. */
+  private CodeBuilder plus(int y, int count, int stride) {
+    code.iload(y).loadConstant(count);
+    return (stride == UNIT ? code : code.iload(stride).imul()).iadd();
   }
 
   /** As runs, with {@code for (x in strip)} around each of its three steps, and many totals. */
@@ -117,9 +125,12 @@ final class WalkWriter {
           .astore(totals);
       across(columns, () -> start(ofPart));
     }
-    int y = bound("partStart", part);
-    Runnable row = () -> across(columns, () -> visit(new Point(x, y, z, total)));
-    loop(y, bound("partEnd", part), () -> code.iinc(y, 1), row);
+    along(
+        bound("partStart", part),
+        bound("partEnd", part),
+        UNIT,
+        ys ->
+            across(columns, () -> visit(ys.stream().map(y -> new Point(x, y, z, total)).toList())));
     if (task.folds()) {
       across(columns, () -> finish(ofPart));
     }
@@ -155,21 +166,23 @@ final class WalkWriter {
     int x = keep(TypeKind.INT);
     var ofLane = new Point(x, bound("slotOf", lane, part), z, code.allocateLocal(totalKind));
     start(ofLane);
-    int round = bound("partStart", part);
-    int lanes = bound("breadth");
-    loop(
-        round,
+    along(
+        bound("partStart", part),
         bound("fullRoundsEnd", part),
-        () -> code.iload(round).iload(lanes).iadd().istore(round),
-        () -> {
-          code.iload(round).iload(lane).iadd();
-          visit(new Point(x, keep(TypeKind.INT), z, ofLane.total));
+        bound("breadth"),
+        rounds -> {
+          List<Point> points = new ArrayList<>();
+          for (int round : rounds) {
+            code.iload(round).iload(lane).iadd();
+            points.add(new Point(x, keep(TypeKind.INT), z, ofLane.total));
+          }
+          visit(points);
         });
     int last = bound("lastOf", lane, part);
     int end = bound("partEnd", part);
     Label done = code.newLabel();
     code.iload(last).iload(end).if_icmpge(done);
-    visit(new Point(x, last, z, ofLane.total));
+    visit(List.of(new Point(x, last, z, ofLane.total)));
     code.labelBinding(done);
     finish(ofLane);
   }
@@ -202,27 +215,38 @@ final class WalkWriter {
 
   private void start(Point point) {
     if (task.hasTotal()) {
-      code.loadLocal(totalKind, compute(task.start(), point)).storeLocal(totalKind, point.total);
+      code.loadLocal(totalKind, compute(task.start(), point, -1))
+          .storeLocal(totalKind, point.total);
     }
   }
 
-  private void visit(Point point) {
-    if (task.hasTotal()) {
-      code.loadLocal(totalKind, compute(task.next(), point)).storeLocal(totalKind, point.total);
+  /** Reads all the points first. */
+  private void visit(List<Point> points) {
+    var values = new ArrayDeque<Integer>();
+    points.forEach(point -> values.add(compute(task.value(), point, -1)));
+    while (values.size() > 1 && task.folds()) {
+      values.add(compute(task.next(), new Point(-1, -1, -1, values.remove()), values.remove()));
     }
-    if (!task.folds()) {
-      store(point);
+    for (Point point : points.subList(0, values.size())) {
+      int value = values.remove();
+      if (task.hasTotal()) {
+        code.loadLocal(totalKind, compute(task.next(), point, value))
+            .storeLocal(totalKind, point.total);
+      }
+      if (!task.folds()) {
+        store(point, value);
+      }
     }
   }
 
   private void finish(Point point) {
     if (task.folds()) {
-      store(point);
+      store(point, -1);
     }
   }
 
-  private void store(Point point) {
-    int value = compute(task.result(), point);
+  private void store(Point point, int next) {
+    int value = compute(task.result(), point, next);
     push(point).loadLocal(Opcodes.carrier(task.result().getLast().type()), value);
     fields.call(code, blueprint.addresses().size() - 1);
   }
@@ -232,13 +256,14 @@ final class WalkWriter {
   }
 
   /** Gives each line a variable, and returns the last. */
-  private int compute(List<Line> lines, Point point) {
+  private int compute(List<Line> lines, Point point, int next) {
     int[] values = new int[lines.size()];
     for (int i = 0; i < values.length; i++) {
       Line line = lines.get(i);
       List<Integer> operands = line.operands();
       switch (line.step()) {
-        case TOTAL -> code.loadLocal(totalKind, point.total);
+        case TOTAL -> code.loadLocal(Opcodes.carrier(line.type()), point.total);
+        case NEXT -> code.loadLocal(Opcodes.carrier(line.type()), next);
         case CONSTANT -> fields.pushConstant(code, operands.getFirst(), line.type());
         case LOAD, POSITION -> fields.call(push(point), operands.getFirst());
         case LOOK_UP -> {

@@ -2,6 +2,7 @@ package dev.kiln.array.fuse;
 
 import dev.kiln.Context;
 import dev.kiln.DeviceType;
+import dev.kiln.Scalar;
 import dev.kiln.array.fuse.Walk.Gait;
 import dev.kiln.array.memory.Home;
 
@@ -46,7 +47,7 @@ enum Walks {
 
   /** For a map that writes along x and reads along y. */
   Walk transposing() {
-    return this == GPU ? Walk.runs(SECTOR) : Walk.strips(4 * TILE, TILE);
+    return this == GPU ? Walk.runs(SECTOR).byFour(true) : Walk.strips(4 * TILE, TILE);
   }
 
   /**
@@ -54,23 +55,30 @@ enum Walks {
    *
    * @param isRow whether y is the fastest axis in memory
    */
-  Walk folding(Nest nest, boolean isRow, boolean isFloatingSum) {
+  Walk folding(Nest nest, boolean isRow, boolean isSlow, Scalar total) {
+    Walk walk = sharing(nest, isRow, total);
+    long turns = nest.length() / (walk.gait() == Gait.LANES ? walk.breadth() : 1);
+    return walk.byFour(turns >= 4 && (this == GPU || !isSlow));
+  }
+
+  private Walk sharing(Nest nest, boolean isRow, Scalar total) {
     long length = nest.length();
     long each = nest.width() * length * nest.depth() / MANY_INDICES;
     if (this == GPU) {
+      // Each lane leaves a total, so a short row gets only enough lanes to fill a sector.
+      int lanes = Math.clamp(Long.highestOneBit(length / WARP), SECTOR, WARP);
       return length >= LONG_ROW && (isRow || nest.width() < WARP)
-          ? new Walk(Gait.LANES, WARP * Math.clamp(each, 16L, 512L), WARP)
+          ? Walk.lanes(WARP * Math.clamp(each, 16L, 512L), lanes)
           : Walk.runs(length < LONG_ROW ? LONG_ROW : Math.clamp(each, 32, 1024));
     }
     if (this == CPU && isRow && length >= LONG_ROW) {
-      return new Walk(Gait.LANES, CHUNK / 2, SHORT);
+      return Walk.lanes(CHUNK / 2, total == Scalar.DOUBLE ? SHORT / 2 : SHORT);
     }
     if (goesInStrips(nest, isRow)) {
       long columns = Math.min(nest.width(), Walk.WIDEST_STRIP);
       return Walk.strips(Math.min(16 * CHUNK / columns, NARROW_TURN), Walk.WIDEST_STRIP);
     }
-    Gait gait = this == JVM && isFloatingSum && length >= SHORT ? Gait.RUNS_OF_FOUR : Gait.RUNS;
-    return new Walk(gait, isRow ? CHUNK : NARROW_TURN, 1);
+    return Walk.runs(isRow ? CHUNK : NARROW_TURN);
   }
 
   /** For a scan. Several parts cost another pass, so there is one wherever that is work enough. */
@@ -81,7 +89,9 @@ enum Walks {
     long part = this == GPU ? LONG_ROW : isRow ? 4 * CHUNK : NARROW_TURN;
     long turn = lines >= enough ? Math.clamp(nest.length(), 1, LONGEST_TURN) : part;
 
-    return this != GPU && isWide ? Walk.strips(turn, Walk.WIDEST_STRIP) : Walk.runs(turn);
+    return this != GPU && isWide
+        ? Walk.strips(turn, Walk.WIDEST_STRIP)
+        : Walk.runs(turn).byFour(this == GPU);
   }
 
   private static boolean goesInStrips(Nest nest, boolean isRow) {

@@ -42,8 +42,7 @@ public final class Slopes {
           long slope = slopeOf(routine, step);
           slopes[position] = Math.abs(slope) < STEEPEST ? slope : 0;
           certain.set(
-              position,
-              of(position) != 0 && !lanes.lasting.get(position) && isLinear(routine, step, lanes));
+              position, of(position) != 0 && !lanes.lasting.get(position) && isLinear(block, step));
         }
       }
     }
@@ -101,19 +100,21 @@ public final class Slopes {
         : 0;
   }
 
-  private boolean isLinear(Routine routine, Step step, Divergence lanes) {
+  private boolean isLinear(Block block, Step step) {
     for (int operand : step.operands()) {
       if (lanes.varying.get(operand) && !isCertain(operand)) {
         return false;
       }
     }
-    // An int may wrap between two lanes, and then its long would jump. An index never does.
+    // An int may wrap between two lanes, and then its long would jump. An index never does, nor
+    // does one that is proved to be positive in all of them.
     return step.operator() == Action.INDEX
         || step.operator() == Operator.ADD
         || step.operator() == Operator.SUBTRACT
         || step.operator() == Operator.MULTIPLY
         || (step.operator() == Operator.CONVERT
             && (step.kind() == Kind.INT
+                || (step.text().equals(Action.EXACT) && !lanes.masked.get(block.order))
                 || routine.step(step.operands().getFirst()).operator() == Action.INDEX));
   }
 }

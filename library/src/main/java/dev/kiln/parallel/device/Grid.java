@@ -27,7 +27,7 @@ final class Grid {
   static final int WARP = 32;
 
   private static final int GROUP = 256;
-  private static final int WIDEST_LANES = 16;
+  private static final int FEWEST_LANES = 8;
   private static final int INDICES_PER_UNIT = 8192;
 
   /** Enough spans for each core that uneven work evens out. */
@@ -65,7 +65,7 @@ final class Grid {
   static boolean isLarge(Device device, Interval[] range) {
     long count = range[0].length() * range[1].length() * range[2].length();
     return hasSpans(device)
-        ? range[0].length() >= WIDEST_LANES
+        ? range[0].length() >= FEWEST_LANES
         : range[0].length() >= Shape.WIDEST * WARP
             && count >= (long) device.capabilities().computeUnits() * INDICES_PER_UNIT
             && device.capabilities().type() == DeviceType.GPU;

@@ -7,6 +7,7 @@ import dev.kiln.parallel.code.Action;
 import dev.kiln.parallel.code.Memory;
 import dev.kiln.parallel.code.Memory.Role;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
 
 /** Writes loads, stores and atomics as OpenCL C. Memory number 3 is called {@code m3}. */
@@ -27,7 +28,7 @@ final class MemoryText {
       if ((step.operator() == Action.LOAD
               || step.operator() == Action.STORE
               || step.operator() == Action.ATOMIC)
-          && variant.routine.memories().get(step.slot()).role() == Role.BYTES) {
+          && variant.routine.memories().get(step.slot()).holdsUsersData()) {
         aliasing.add(step.kind());
       }
     }
@@ -36,7 +37,9 @@ final class MemoryText {
       text.append("#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n");
     }
     for (Kind kind : aliasing) {
-      text.append("typedef " + kind + " __attribute__((may_alias)) any_" + kind + ";\n");
+      for (String type : List.of(kind + "", kind + "4")) {
+        text.append("typedef " + type + " __attribute__((may_alias)) any_" + type + ";\n");
+      }
     }
     return text.toString();
   }
@@ -71,6 +74,24 @@ final class MemoryText {
     }
     String element = element(step, address);
     return loads ? variable + " = " + element + ";" : element + " = " + variable + ";";
+  }
+
+  /** Four loads into variables, or stores from them, as one if the first address allows. */
+  String quartet(Step first, List<String> variables) {
+    boolean loads = first.operator() == Action.LOAD;
+    String at = "(m" + first.slot() + " + " + Emitter.variable(first.operands().getFirst()) + ")";
+    String vector = "*(global any_%s4*)%s".formatted(first.kind(), at);
+    var whole = new StringBuilder(first.kind() + "4 four" + (loads ? " = " + vector : "") + ";");
+    var apart = new StringBuilder();
+    for (int i = 0; i < variables.size(); i++) {
+      String variable = variables.get(i);
+      whole.append((loads ? " %s = four.s%s;" : " four.s%2$s = %1$s;").formatted(variable, i));
+      String address = Emitter.variable(first.operands().getFirst());
+      long offset = i * LaneMemory.unitOf(variant.routine, first);
+      apart.append(' ').append(access(first, address + " + " + offset, variable));
+    }
+    return "if ((size_t)%s %% sizeof(%s4) == 0) { %s%s } else {%s }"
+        .formatted(at, first.kind(), whole, loads ? "" : " " + vector + " = four;", apart);
   }
 
   /** The element at an address, which can be assigned to. */

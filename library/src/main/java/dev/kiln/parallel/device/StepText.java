@@ -3,6 +3,7 @@ package dev.kiln.parallel.device;
 import static dev.kiln.internal.emit.Emitter.variable;
 
 import dev.kiln.Capabilities.FloatFeature;
+import dev.kiln.DeviceType;
 import dev.kiln.internal.device.Quirk;
 import dev.kiln.internal.emit.Emitter;
 import dev.kiln.internal.ir.Formula.Step;
@@ -12,9 +13,12 @@ import dev.kiln.parallel.code.Action;
 import dev.kiln.parallel.code.Block;
 import dev.kiln.parallel.code.Memory;
 import dev.kiln.parallel.code.Place;
+import dev.kiln.parallel.code.Quartets;
 import dev.kiln.parallel.code.Routine;
+import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -34,6 +38,7 @@ final class StepText {
   private final String label;
   private final MemoryText memories;
   private final boolean together;
+  private final Map<Integer, List<Integer>> quartets;
   private final StringBuilder declarations = new StringBuilder();
   private final StringBuilder text = new StringBuilder();
   private boolean inPhase;
@@ -57,6 +62,8 @@ final class StepText {
     this.label = label;
     memories = new MemoryText(variant);
     together = variant.grid.style == Grid.Style.GROUPS;
+    boolean isGpu = variant.device.capabilities().type() == DeviceType.GPU;
+    quartets = isGpu ? Quartets.in(routine, needed) : Map.of();
   }
 
   /** They declare their own variables. */
@@ -194,7 +201,12 @@ final class StepText {
   private void access(int at, Step step) {
     boolean changes = variant.written.get(step.slot()) || variant.terms.overlaps();
     if (!together || inPhase || !changes) {
-      line(memories.statement(step, variable(at)));
+      List<Integer> four = quartets.get(at);
+      if (four == null) {
+        line(memories.statement(step, variable(at)));
+      } else if (at == (step.operator() == Action.LOAD ? four.getFirst() : four.getLast())) {
+        line(memories.quartet(routine.step(four.getFirst()), variablesOf(four)));
+      }
       return;
     }
     if (Action.givesValue(step)) {
@@ -206,6 +218,16 @@ final class StepText {
     if (Action.givesValue(step)) {
       line(variable(at) + " = told" + at + ";");
     }
+  }
+
+  /** What some loads give, or stores take. */
+  private List<String> variablesOf(List<Integer> accesses) {
+    List<String> variables = new ArrayList<>();
+    for (int at : accesses) {
+      Step step = routine.step(at);
+      variables.add(variable(step.operator() == Action.LOAD ? at : step.operands().getLast()));
+    }
+    return variables;
   }
 
   private void clear(Step step) {

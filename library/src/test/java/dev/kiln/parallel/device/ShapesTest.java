@@ -106,6 +106,30 @@ class ShapesTest {
   }
 
   @Test
+  void fourNeighboursMoveAsOneWhereTheyAreAligned() {
+    var memory = MemorySegment.ofArray(in);
+    String kernel =
+        run(
+            TILES,
+            out ->
+                (x, y) -> {
+                  if (x == 0) {
+                    for (int k = 0; k < W - 3; k += 4) {
+                      int at = y * W + k;
+                      int sum = in[at] + 3 * in[at + 1] + 5 * in[at + 2] + 7 * in[at + 3];
+                      for (int i = 0; i < 4; i++) {
+                        sum = 9 * sum + memory.getAtIndex(ValueLayout.JAVA_INT, at + i);
+                      }
+                      for (int i = 0; i < 4; i++) {
+                        out[at + i] = sum + i;
+                      }
+                    }
+                  }
+                });
+    assertThat(kernel.split("sizeof\\(int4\\)")).hasSize(4);
+  }
+
+  @Test
   void aLongAddressIsTestedOnTheIntThatItComesFrom() {
     var memory = MemorySegment.ofArray(in);
     String kernel =
