@@ -1,5 +1,8 @@
 package dev.kiln.internal.threads;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import java.io.IOException;
+import java.io.FileInputStream;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
@@ -12,6 +15,9 @@ import java.util.concurrent.atomic.AtomicLong;
 /**
  * The C library's copy. It can write a cache line without reading it first, which the JVM's loops
  * cannot, and so fills staging memory up to twice as fast on a Xeon.
+ *
+ * <p>AMD's processors gain nothing from it. They take three times as long when the target lies a
+ * few bytes further into its page than the source, as a large array's elements do.
  */
 final class Memmove {
   /** Linking the call takes about as long as it saves on this many bytes. */
@@ -42,10 +48,21 @@ final class Memmove {
         && WANTED.get() < WORTH_LINKING) {
       long before = WANTED.getAndAdd(bytes);
       if (before < WORTH_LINKING && before + bytes >= WORTH_LINKING) {
-        Threads.named("link").start(Memmove::link);
+        Threads.named("link").start(Memmove::linkIfItPays);
       }
     }
     return false;
+  }
+
+  private static void linkIfItPays() {
+    try (var processors = new FileInputStream("/proc/cpuinfo")) {
+      if (new String(processors.readNBytes(256), ISO_8859_1).contains("AuthenticAMD")) {
+        return;
+      }
+    } catch (IOException notLinux) {
+      // The fault is known only with Linux's C library.
+    }
+    link();
   }
 
   static void link() {
