@@ -58,7 +58,7 @@ enum Walks {
   Walk folding(Nest nest, boolean isRow, boolean isSlow, Scalar total) {
     Walk walk = sharing(nest, isRow, total);
     long turns = nest.length() / (walk.gait() == Gait.LANES ? walk.breadth() : 1);
-    return walk.byFour(turns >= 4 && (this == GPU || !isSlow));
+    return walk.byFour(this == GPU ? turns >= 4 : turns >= SHORT && !isSlow);
   }
 
   private Walk sharing(Nest nest, boolean isRow, Scalar total) {
