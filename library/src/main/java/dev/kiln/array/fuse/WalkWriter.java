@@ -220,10 +220,18 @@ final class WalkWriter {
     }
   }
 
-  /** Reads all the points first. */
+  /** The points go through their lines side by side, so that their loads stand together. */
   private void visit(List<Point> points) {
+    int[][] lines = new int[points.size()][task.value().size()];
+    for (int line = 0; line < task.value().size(); line++) {
+      for (int i = 0; i < points.size(); i++) {
+        lines[i][line] = compute(task.value(), line, lines[i], points.get(i), -1);
+      }
+    }
     var values = new ArrayDeque<Integer>();
-    points.forEach(point -> values.add(compute(task.value(), point, -1)));
+    for (int[] ofPoint : lines) {
+      values.add(ofPoint[ofPoint.length - 1]);
+    }
     while (values.size() > 1 && task.folds()) {
       values.add(compute(task.next(), new Point(-1, -1, -1, values.remove()), values.remove()));
     }
@@ -259,28 +267,32 @@ final class WalkWriter {
   private int compute(List<Line> lines, Point point, int next) {
     int[] values = new int[lines.size()];
     for (int i = 0; i < values.length; i++) {
-      Line line = lines.get(i);
-      List<Integer> operands = line.operands();
-      switch (line.step()) {
-        case TOTAL -> code.loadLocal(Opcodes.carrier(line.type()), point.total);
-        case NEXT -> code.loadLocal(Opcodes.carrier(line.type()), next);
-        case CONSTANT -> fields.pushConstant(code, operands.getFirst(), line.type());
-        case LOAD, POSITION -> fields.call(push(point), operands.getFirst());
-        case LOOK_UP -> {
-          int table = lines.get(operands.getFirst()).operands().getFirst();
-          fields.lookUp(code, table, values[operands.getLast()]);
-        }
-        default -> {
-          Scalar[] types = new Scalar[operands.size()];
-          for (int j = 0; j < types.length; j++) {
-            types[j] = lines.get(operands.get(j)).type();
-            code.loadLocal(Opcodes.carrier(types[j]), values[operands.get(j)]);
-          }
-          Opcodes.step(code, line.step(), line.type(), types);
-        }
-      }
-      values[i] = keep(Opcodes.carrier(line.type()));
+      values[i] = compute(lines, i, values, point, next);
     }
     return values[values.length - 1];
+  }
+
+  private int compute(List<Line> lines, int at, int[] values, Point point, int next) {
+    Line line = lines.get(at);
+    List<Integer> operands = line.operands();
+    switch (line.step()) {
+      case TOTAL -> code.loadLocal(Opcodes.carrier(line.type()), point.total);
+      case NEXT -> code.loadLocal(Opcodes.carrier(line.type()), next);
+      case CONSTANT -> fields.pushConstant(code, operands.getFirst(), line.type());
+      case LOAD, POSITION -> fields.call(push(point), operands.getFirst());
+      case LOOK_UP -> {
+        int table = lines.get(operands.getFirst()).operands().getFirst();
+        fields.lookUp(code, table, values[operands.getLast()]);
+      }
+      default -> {
+        Scalar[] types = new Scalar[operands.size()];
+        for (int j = 0; j < types.length; j++) {
+          types[j] = lines.get(operands.get(j)).type();
+          code.loadLocal(Opcodes.carrier(types[j]), values[operands.get(j)]);
+        }
+        Opcodes.step(code, line.step(), line.type(), types);
+      }
+    }
+    return keep(Opcodes.carrier(line.type()));
   }
 }

@@ -1,11 +1,11 @@
 package dev.kiln.internal.threads;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import java.io.IOException;
-import java.io.FileInputStream;
 import static java.lang.foreign.ValueLayout.ADDRESS;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;

@@ -43,7 +43,7 @@ final class Grid {
   private final int groupSize;
   private final int shortestSpan;
 
-  Grid(Routine routine, BitSet needed, Device device, boolean isLarge) {
+  Grid(Routine routine, BitSet needed, Device device, int wideDimensions) {
     this.device = device.capabilities();
     groupSize = routine.groupSize();
     dimensions = routine.all(Action.INDEX).cardinality();
@@ -51,8 +51,8 @@ final class Grid {
     shortestSpan = loops ? 1 : STEPS_PER_SPAN / Math.max(1, needed.cardinality());
     style = hasSpans(device) ? Style.SPANS : groupSize > 0 ? Style.GROUPS : Style.ITEMS;
     shape =
-        isLarge && style != Style.GROUPS
-            ? Shape.of(routine, needed, style == Style.SPANS, dimensions)
+        wideDimensions > 0 && style != Style.GROUPS
+            ? Shape.of(routine, needed, style == Style.SPANS, Math.min(dimensions, wideDimensions))
             : Shape.SINGLE;
   }
 
@@ -61,14 +61,19 @@ final class Grid {
         && !((ClDevice) device).has(Quirk.CUTS_LOOPS_SHORT);
   }
 
-  /** Whether a range fills a CPU's vectors, or a GPU even with several indices to a work-item. */
-  static boolean isLarge(Device device, Interval[] range) {
+  /**
+   * Along how many dimensions a work-item may do several indices. None, unless the range fills a
+   * CPU's vectors, or a GPU even so.
+   */
+  static int wideDimensions(Device device, Interval[] range) {
     long count = range[0].length() * range[1].length() * range[2].length();
-    return hasSpans(device)
-        ? range[0].length() >= FEWEST_LANES
-        : range[0].length() >= Shape.WIDEST * WARP
-            && count >= (long) device.capabilities().computeUnits() * INDICES_PER_UNIT
-            && device.capabilities().type() == DeviceType.GPU;
+    boolean isLarge =
+        hasSpans(device)
+            ? range[0].length() >= FEWEST_LANES
+            : range[0].length() >= Shape.WIDEST * WARP
+                && count >= (long) device.capabilities().computeUnits() * INDICES_PER_UNIT
+                && device.capabilities().type() == DeviceType.GPU;
+    return !isLarge ? 0 : range[1].length() < Shape.WIDEST ? 1 : 2;
   }
 
   /** The work-items of a work-group, unless the kernel allows fewer. */

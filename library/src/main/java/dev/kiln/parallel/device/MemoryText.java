@@ -1,5 +1,6 @@
 package dev.kiln.parallel.device;
 
+import dev.kiln.internal.device.Quirk;
 import dev.kiln.internal.emit.Emitter;
 import dev.kiln.internal.ir.Formula.Step;
 import dev.kiln.internal.ir.Kind;
@@ -90,8 +91,13 @@ final class MemoryText {
       long offset = i * LaneMemory.unitOf(variant.routine, first);
       apart.append(' ').append(access(first, address + " + " + offset, variable));
     }
-    return "if ((size_t)%s %% sizeof(%s4) == 0) { %s%s } else {%s }"
-        .formatted(at, first.kind(), whole, loads ? "" : " " + vector + " = four;", apart);
+    whole.append(loads ? "" : " " + vector + " = four;");
+    if (variant.has(Quirk.TAKES_PTX)) {
+      // Without this, the compiler takes the vector apart and merges the two branches.
+      whole.append(" __asm__ volatile(\"// aligned\");");
+    }
+    return "if ((size_t)%s %% sizeof(%s4) == 0) { %s } else {%s }"
+        .formatted(at, first.kind(), whole, apart);
   }
 
   /** The element at an address, which can be assigned to. */

@@ -123,15 +123,15 @@ public final class Translation {
 
   /** The kernel for a launch. */
   synchronized Variant variant(Device device, Proof proof, boolean overlaps) {
-    boolean isLarge = Grid.isLarge(device, proof.inputs.range());
-    var wanted = new Variant.Terms(proof.checks, proof.wraps, overlaps, isLarge);
+    int wide = Grid.wideDimensions(device, proof.inputs.range());
+    var wanted = new Variant.Terms(proof.checks, proof.wraps, overlaps, wide);
     int written = 0;
     for (Variant variant : variants) {
       written += variant.device.equals(device) ? 1 : 0;
     }
     Variant found = find(device, wanted);
     if (found == null && written >= MOST_VARIANTS) {
-      wanted = new Variant.Terms(checks, needed, true, isLarge);
+      wanted = new Variant.Terms(checks, needed, true, wide);
       found = find(device, wanted);
     }
     if (found == null) {

@@ -24,14 +24,14 @@ final class Variant {
    * @param checks the checks that it makes
    * @param wraps the integer steps that it lets wrap
    * @param overlaps whether one memory may write what another touches
-   * @param isLarge whether there are enough indices for a work-item to do several at once
+   * @param wideDimensions along how many there are enough indices for a work-item to do several
    */
-  record Terms(BitSet checks, BitSet wraps, boolean overlaps, boolean isLarge) {
+  record Terms(BitSet checks, BitSet wraps, boolean overlaps, int wideDimensions) {
     boolean suits(Terms wanted) {
       var unforeseen = (BitSet) wanted.wraps.clone();
       unforeseen.andNot(wraps);
       return overlaps == wanted.overlaps
-          && isLarge == wanted.isLarge
+          && wideDimensions == wanted.wideDimensions
           && checks.equals(wanted.checks)
           && unforeseen.isEmpty();
     }
@@ -59,7 +59,7 @@ final class Variant {
     this.device = device;
     this.terms = terms;
     needed = routine.needed(terms.checks);
-    grid = new Grid(routine, needed, device, terms.isLarge);
+    grid = new Grid(routine, needed, device, terms.wideDimensions);
     boolean doubles = grid.shape.lanes() > 1 && device.capabilities().hasDoubles();
     for (int position = -1; (position = needed.nextSetBit(position + 1)) >= 0; ) {
       Step step = routine.step(position);
