@@ -90,6 +90,16 @@ class PhiloxTest {
     NdArray dice = there.integers(1, 7, LENGTH);
     assertThat(doubles(dice)).isEqualTo(each(i -> RANDOM.integer(i, 1, 7)));
     assertThat(dice.engine()).contains(engine);
+    assertThat(doubles(there.integers(Integer.MIN_VALUE, Integer.MAX_VALUE, LENGTH)))
+        .isEqualTo(each(i -> RANDOM.integer(i, Integer.MIN_VALUE, Integer.MAX_VALUE)));
+  }
+
+  @Test
+  @Tag("once")
+  void aLongArrayHasNoSeams() {
+    int n = 300_007;
+    assertThat(doubles(RANDOM.uniform(FLOAT, n)))
+        .isEqualTo(LongStream.range(0, n).mapToDouble(RANDOM::uniformFloat).toArray());
   }
 
   @ParameterizedTest

@@ -9,10 +9,11 @@ package dev.kiln.array.random;
  * @param second words 2 and 3
  */
 public record PhiloxBlock(long first, long second) {
-  private static final long MULTIPLIER_0 = 0xD2511F53L;
-  private static final long MULTIPLIER_1 = 0xCD9E8D57L;
-  private static final int KEY_STEP_0 = 0x9E3779B9;
-  private static final int KEY_STEP_1 = 0xBB67AE85;
+  static final int ROUNDS = 10;
+  static final long MULTIPLIER_0 = 0xD2511F53L;
+  static final long MULTIPLIER_1 = 0xCD9E8D57L;
+  static final int KEY_STEP_0 = 0x9E3779B9;
+  static final int KEY_STEP_1 = 0xBB67AE85;
   private static final long WORD = 0xFFFFFFFFL;
 
   /** The block for a counter whose words are those of {@code position}, and then the next two. */
@@ -25,7 +26,7 @@ public record PhiloxBlock(long first, long second) {
     long key0 = key;
     long key1 = key >>> 32;
     // Two rounds a turn, since the translator writes out no loop of ten.
-    for (int turn = 0; turn < 5; turn++) {
+    for (int turn = 0; turn < ROUNDS / 2; turn++) {
       long left = (a & WORD) * MULTIPLIER_0;
       long right = (c & WORD) * MULTIPLIER_1;
       a = (right >>> 32) ^ (b ^ key0);
