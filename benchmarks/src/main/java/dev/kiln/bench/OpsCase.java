@@ -9,21 +9,29 @@ import dev.kiln.ops.Reduction;
 import dev.kiln.ops.Sort;
 import dev.kiln.ops.Transform;
 import java.util.Arrays;
-import java.util.Map;
+import java.util.EnumSet;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /**
  * The operations that are timed. Each gives a sample of its result, on which all contenders must
- * agree: the sum, the number kept, the count in bin 0, or the middle element.
+ * agree: the sum, the position, the number kept, the count in bin 0, or one element.
  */
 enum OpsCase {
-  SUM("sum, float", 4, Map.of("Boost.Compute", 1.7, "PyTorch", 0.93, "CuPy", 0.93)),
-  DISTANCE("sum of (a-b)^2", 8, Map.of("PyTorch", 2.7)),
-  SCAN("scan, int", 8, Map.of("Boost.Compute", 4.6)),
-  FILTER("filter, int, half kept", 6, Map.of("Boost.Compute", 8.0, "PyTorch", 2.2)),
-  HISTOGRAM("byte histogram", 1, Map.of("PyTorch", 8.0)),
-  SKEWED_HISTOGRAM("byte histogram, skewed", 1, Map.of("PyTorch", 8.0)),
-  SORT("sort, int", 8, Map.of("Boost.Compute", 12.0));
+  SUM("sum, float", 4),
+  DISTANCE("sum of (a-b)^2", 8),
+  SCAN("scan, int", 8),
+  FILTER("filter, int, half kept", 6),
+  HISTOGRAM("byte histogram", 1),
+  SKEWED_HISTOGRAM("byte histogram, skewed", 1),
+  SORT("sort, int", 8),
+  MAP("map, int", 8),
+  ARG_MAX("position of the greatest, float", 4),
+  FLOAT_SCAN("scan, float", 8),
+  FLOAT_HISTOGRAM("float histogram, 256 bins", 4),
+  SORT_PAIRS("sort, pairs of ints", 16),
+  GATHER("gather, int", 12),
+  SCATTER("scatter, int", 12);
 
   private static final Reduction<Number> SUMMING = Ops.of(FLOAT).sum();
   private static final Reduction<Number> MEASURING =
@@ -33,39 +41,64 @@ enum OpsCase {
       Ops.of(INT).filter(x -> x.greaterThan(0)).collect();
   private static final Reduction<long[]> COUNTING = Ops.of(UCHAR).histogram(256);
   private static final Sort SORTING = Ops.sort(INT);
+  private static final Transform<int[]> MAPPING =
+      Ops.of(INT).map(x -> x.times(3).plus(1)).collect();
+  private static final Reduction<Long> FINDING = Ops.of(FLOAT).argMax();
+  private static final Transform<float[]> FLOAT_SCANNING = Ops.of(FLOAT).scan();
+  private static final Reduction<long[]> BINNING = Ops.of(FLOAT).histogram(256, 0, 1.1);
+  private static final Sort PAIR_SORTING = Ops.sort(INT, INT);
+  private static final Transform<int[]> GATHERING = Ops.of(INT).gather(INT).collect();
+  private static final Transform<int[]> SCATTERING = Ops.of(INT).scatter(INT);
 
   final String title;
 
   /** The least memory traffic for each element. */
   final int bytes;
 
-  @SuppressWarnings("ImmutableEnumChecker") // Map.of is immutable.
-  private final Map<String, Double> gpuTargets;
-
-  OpsCase(String title, int bytes, Map<String, Double> gpuTargets) {
+  OpsCase(String title, int bytes) {
     this.title = title;
     this.bytes = bytes;
-    this.gpuTargets = gpuTargets;
   }
 
-  double gpuTarget(String peer) {
-    return gpuTargets.getOrDefault(peer, 1.0);
+  /** Only CUB is a peer for the cases after the sort. */
+  static Set<OpsCase> all(boolean withCub) {
+    return withCub ? EnumSet.allOf(OpsCase.class) : EnumSet.range(SUM, SORT);
   }
 
-  /** Whether it works in place, on a fresh copy of the keys in {@code out}. */
-  boolean isInPlace(OpsData data) {
-    return this == SORT || (this == SCAN && data.context() == null); // As parallelPrefix does.
+  /** Gives a case that works in place its fresh inputs. The JDK's scan is one. */
+  void prepare(OpsData data) {
+    if (this == SORT_PAIRS) {
+      data.copy(data.keys(), data.spare());
+      data.copy(data.places(), data.out());
+    } else if (this == SORT || this == SCATTER || (this == SCAN && data.context() == null)) {
+      data.copy(data.keys(), data.out());
+    }
   }
 
-  boolean samplesOutput() {
-    return this == SCAN || this == SORT;
+  boolean fillsOut() {
+    return EnumSet.of(SCAN, SORT, MAP, SORT_PAIRS, GATHER, SCATTER).contains(this);
+  }
+
+  /** Whether the sample depends on the order of floating additions. */
+  boolean rounds() {
+    return this == SUM || this == DISTANCE || this == FLOAT_SCAN;
+  }
+
+  double sample(OpsData data, double result) {
+    int middle = data.length() / 2;
+    return switch (this) {
+      case FLOAT_SCAN -> OpsData.at(data.sums(), middle);
+      case SCATTER -> OpsData.at(data.out(), (int) OpsData.at(data.places(), middle));
+      default -> fillsOut() ? OpsData.at(data.out(), middle) : result;
+    };
   }
 
   double withKiln(OpsData data) {
     return switch (this) {
       case SUM -> data.on(SUMMING).apply(data.a()).doubleValue();
       case DISTANCE -> data.on(MEASURING).apply(data.a(), data.b()).doubleValue();
-      case SCAN -> data.on(SCANNING).into(data.out(), isInPlace(data) ? data.out() : data.keys());
+      case SCAN ->
+          data.on(SCANNING).into(data.out(), data.context() == null ? data.out() : data.keys());
       case FILTER -> data.on(FILTERING).into(data.out(), data.keys());
       case HISTOGRAM -> data.on(COUNTING).apply(data.uniform())[0];
       case SKEWED_HISTOGRAM -> data.on(COUNTING).apply(data.skewed())[0];
@@ -73,6 +106,16 @@ enum OpsCase {
         data.on(SORTING).apply(data.out());
         yield 0;
       }
+      case MAP -> data.on(MAPPING).into(data.out(), data.keys());
+      case ARG_MAX -> data.on(FINDING).apply(data.a()).doubleValue();
+      case FLOAT_SCAN -> data.on(FLOAT_SCANNING).into(data.sums(), data.a());
+      case FLOAT_HISTOGRAM -> data.on(BINNING).apply(data.a())[0];
+      case SORT_PAIRS -> {
+        data.on(PAIR_SORTING).apply(data.spare(), data.out());
+        yield 0;
+      }
+      case GATHER -> data.on(GATHERING).into(data.out(), data.places(), data.keys());
+      case SCATTER -> data.on(SCATTERING).into(data.out(), data.keys(), data.places());
     };
   }
 
@@ -99,6 +142,7 @@ enum OpsCase {
                 (counts, more) -> Arrays.setAll(counts, bin -> counts[bin] + more[bin]))[0];
       }
       case SCAN, SORT -> 0;
+      default -> throw new IllegalStateException("the JDK is no peer for " + title);
     };
   }
 }

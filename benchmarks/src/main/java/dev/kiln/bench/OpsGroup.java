@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class OpsGroup {
   private static final String KILN = "Kiln";
+  private static final String CUB = "CUB";
   private static final String COPY = "memory limit";
   private static final int GPU_HEADLINE = 1 << 28;
   private static final int CPU_HEADLINE = 1 << 24;
@@ -35,29 +37,33 @@ final class OpsGroup {
   private final String engine;
   private final boolean gpu;
   private final List<ProcessPeer> peers;
+  private final Set<OpsCase> cases;
 
   private OpsGroup(Run run, String engine, boolean gpu, List<ProcessPeer> peers) {
     this.run = run;
     this.engine = engine;
     this.gpu = gpu;
     this.peers = peers;
+    cases = OpsCase.all(peers.stream().anyMatch(peer -> peer.name.equals(CUB)));
   }
 
   static void run(Run run) throws IOException {
     for (Device device : run.devices()) {
       boolean gpu = Run.isGpu(device);
-      List<String> names = new ArrayList<>(List.of("Boost.Compute"));
-      if (gpu && device.capabilities().vendor().contains("NVIDIA")) {
-        names.addAll(List.of("PyTorch", "CuPy"));
-      } else if (run.quick) {
-        Run.note("PyOpenCL is left out of a quick run, since its builds are slow");
-      } else {
-        names.add("PyOpenCL");
+      List<ProcessPeer> peers = new ArrayList<>();
+      if (ProcessPeer.hasCuda(device)) {
+        peers.addAll(ProcessPeer.start(List.of(CUB), device));
       }
-      var group = new OpsGroup(run, device.name(), gpu, ProcessPeer.start(names, device));
+      if (!run.quick) {
+        peers.addAll(ProcessPeer.start(List.of("Boost.Compute", "PyOpenCL"), device));
+      } else if (peers.isEmpty()) {
+        Run.note("PyOpenCL is left out of a quick run, since its builds are slow");
+        peers.addAll(ProcessPeer.start(List.of("Boost.Compute"), device));
+      }
+      var group = new OpsGroup(run, device.name(), gpu, peers);
       try {
         try (var context = Context.open(device)) {
-          warmUp(OpsData.generate(WARM_UP).copyTo(context));
+          group.warmUp(OpsData.generate(WARM_UP).copyTo(context));
         }
         for (int length : group.lengths()) {
           try (var context = Context.open(device)) {
@@ -71,8 +77,8 @@ final class OpsGroup {
     }
     if (run.includesJava()) {
       var group = new OpsGroup(run, "Java", false, List.of());
-      warmUp(OpsData.generate(WARM_UP));
-      warmUp(OpsData.generate(10 * WARM_UP)); // This takes the parallel paths.
+      group.warmUp(OpsData.generate(WARM_UP));
+      group.warmUp(OpsData.generate(10 * WARM_UP)); // This takes the parallel paths.
       for (int length : group.lengths()) {
         OpsData host = OpsData.generate(length);
         group.compare(host, host);
@@ -81,8 +87,8 @@ final class OpsGroup {
   }
 
   /** Many short calls let the JIT compile the path of a call, which a few long ones would not. */
-  private static void warmUp(OpsData data) {
-    for (OpsCase work : OpsCase.values()) {
+  private void warmUp(OpsData data) {
+    for (OpsCase work : cases) {
       time(work, data, work::withKiln, 1);
       for (long start = System.nanoTime(); System.nanoTime() - start < WARM_UP_NANOS; ) {
         time(work, data, work::withKiln, 20);
@@ -103,7 +109,7 @@ final class OpsGroup {
   private void compare(OpsData data, OpsData host) throws IOException {
     int n = data.length();
     boolean headline = n == (gpu ? GPU_HEADLINE : CPU_HEADLINE);
-    for (OpsCase work : OpsCase.values()) {
+    for (OpsCase work : cases) {
       verify(work, data, host);
       Map<String, Contender> contenders = new LinkedHashMap<>();
       contenders.put(KILN, repeats -> time(work, data, work::withKiln, repeats));
@@ -117,12 +123,12 @@ final class OpsGroup {
         // PoCL copies a buffer on one core, which is far from the limit.
         contenders.put(COPY, repeats -> timeCopy(work, gpu ? data : host, repeats));
       }
-      Map<String, Double> millis = race(contenders, work.title);
+      Map<String, Double> millis = race(contenders, work);
       double kiln = millis.getOrDefault(KILN, Double.NaN);
       double limit = NEAR_LIMIT * millis.getOrDefault(COPY, 0.0);
       millis.remove(KILN);
       millis.forEach((peer, time) -> {
-        double target = !headline ? 1 : gpu ? work.gpuTarget(peer) : Math.min(2, time / limit);
+        double target = peer.equals(CUB) ? 0.95 : !headline || gpu ? 1 : Math.min(2, time / limit);
         run.report(work.title + ", " + n, engine, peer, kiln, time, peer.equals(COPY) ? 0 : target);
       });
     }
@@ -131,18 +137,17 @@ final class OpsGroup {
   /** Compares all of an output with the JDK's, or on a device with the Java engine's. */
   private static void verify(OpsCase work, OpsData data, OpsData host) {
     Timing ours = time(work, data, work::withKiln, 1);
-    int[] output =
-        work.samplesOutput() || work == OpsCase.FILTER ? data.output().clone() : new int[0];
+    int[] output = work.fillsOut() || work == OpsCase.FILTER ? data.output().clone() : new int[0];
     Timing theirs = time(work, host, data.context() == null ? work::withJdk : work::withKiln, 1);
     int count = work == OpsCase.FILTER ? (int) ours.sample() : output.length;
     Run.check(
-        Math.abs(ours.sample() - theirs.sample()) <= (output.length == 0 ? 1e-6 * ours.sample() : 0)
+        Math.abs(ours.sample() - theirs.sample()) <= (work.rounds() ? 1e-5 * ours.sample() : 0)
             && Arrays.equals(output, 0, count, host.output(), 0, count),
         work.title);
   }
 
   /** The median of each contender's batches. The first turns only warm up, and size the batches. */
-  private Map<String, Double> race(Map<String, Contender> contenders, String title)
+  private Map<String, Double> race(Map<String, Contender> contenders, OpsCase work)
       throws IOException {
     int rounds = run.quick ? 3 : 5;
     double batchMillis = gpu ? 8 : run.quick ? 25 : 40;
@@ -166,8 +171,8 @@ final class OpsGroup {
     batches.forEach((name, all) -> {
       // Boost.Compute adds floats in long chains, and so is off by a few percent.
       double error = Math.abs(all.getLast().sample() - expected);
-      boolean agrees = error == 0 || (title.startsWith("sum") && error < 0.1 * expected);
-      Run.check(agrees || name.equals(COPY), title + " by " + name);
+      boolean agrees = error == 0 || (work.rounds() && error < 0.1 * expected);
+      Run.check(agrees || name.equals(COPY), work.title + " by " + name);
       List<Timing> kept = all.subList(Math.max(1, all.size() - rounds), all.size());
       medians.put(name, Run.median(kept.stream().mapToDouble(Timing::millis).toArray()));
     });
@@ -179,15 +184,13 @@ final class OpsGroup {
     double[] millis = new double[repeats];
     double result = 0;
     for (int i = 0; i < repeats; i++) {
-      if (work.isInPlace(data)) {
-        data.copyKeys();
-      }
+      work.prepare(data);
       long start = System.nanoTime();
       result = call.applyAsDouble(data);
       data.finish();
       millis[i] = (System.nanoTime() - start) / 1e6;
     }
-    return new Timing(Run.median(millis), work.samplesOutput() ? data.middle() : result);
+    return new Timing(Run.median(millis), work.sample(data, result));
   }
 
   /** The time of the case's least traffic, at the speed of a copy. */
@@ -195,7 +198,7 @@ final class OpsGroup {
     double[] millis = new double[repeats];
     for (int i = 0; i < repeats; i++) {
       long start = System.nanoTime();
-      data.copyKeys();
+      data.copy(data.keys(), data.out());
       millis[i] = (System.nanoTime() - start) / 1e6;
     }
     return new Timing(Run.median(millis) * work.bytes / (2 * Integer.BYTES), 0);

@@ -39,6 +39,10 @@ final class ProcessPeer implements AutoCloseable {
     questions = process.outputWriter(StandardCharsets.UTF_8);
   }
 
+  static boolean hasCuda(Device device) {
+    return Run.isGpu(device) && device.capabilities().vendor().contains("NVIDIA");
+  }
+
   /** Those of the named peers that are installed; the others are noted as absent. */
   static List<ProcessPeer> start(List<String> names, Device device) {
     List<Optional<ProcessPeer>> started =
@@ -51,7 +55,11 @@ final class ProcessPeer implements AutoCloseable {
     String reason = "it did not start";
     try {
       if (name.equals("Boost.Compute")) {
-        commands.add(List.of(compileBoost().toString(), device.name()));
+        String needs = "g++, libboost-dev and ocl-icd-opencl-dev";
+        commands.add(
+            List.of(compiled("boost.cpp", needs, "g++", "-O1", "-lOpenCL"), device.name()));
+      } else if (name.equals("CUB")) {
+        commands.add(List.of(compiled("cub.cu", "CUDA 13", "nvcc", "-O1", "-arch=native")));
       } else if (name.equals("Aparapi")) {
         commands.add(aparapiCommand(AparapiPeer.class, device.name()));
       } else {
@@ -91,23 +99,24 @@ final class ProcessPeer implements AutoCloseable {
     return "ready".equals(answers.readLine());
   }
 
-  /** The program, compiled once for each version of its source, beside the benchmarks' jar. */
-  private static Path compileBoost() throws IOException, InterruptedException {
-    String source = resource("boost.cpp");
+  /**
+   * A program, compiled once for each version of its source, beside the benchmarks' jar.
+   *
+   * @param needs what must be installed for it
+   */
+  private static String compiled(String file, String needs, String compiler, String... options)
+      throws IOException, InterruptedException {
+    String text = resource(file);
     var jar = ProcessPeer.class.getProtectionDomain().getCodeSource().getLocation();
-    Path program =
-        Path.of(URI.create(jar.toString()))
-            .resolveSibling("boost-" + Integer.toHexString(source.hashCode()));
-    if (!Files.isExecutable(program)) {
-      Process compiler =
-          new ProcessBuilder("g++", "-O1", "-xc++", "-", "-o", program.toString(), "-lOpenCL")
-              .redirectError(ProcessBuilder.Redirect.DISCARD)
-              .start();
-      try (Writer in = compiler.outputWriter(StandardCharsets.UTF_8)) {
-        in.write(source);
-      }
-      if (compiler.waitFor() != 0) {
-        throw new IOException("it needs g++, libboost-dev and ocl-icd-opencl-dev");
+    Path source = Path.of(URI.create(jar.toString())).resolveSibling(file);
+    String program = source + "-" + Integer.toHexString(text.hashCode());
+    if (!Files.isExecutable(Path.of(program))) {
+      Files.writeString(source, text);
+      List<String> command = new ArrayList<>(List.of(compiler, source.toString(), "-o", program));
+      command.addAll(List.of(options));
+      var builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD);
+      if (builder.start().waitFor() != 0) {
+        throw new IOException("it needs " + needs);
       }
     }
     return program;

@@ -1,27 +1,25 @@
-"""PyOpenCL, PyTorch or CuPy as a peer. ProcessPeer.java describes the conversation.
+"""PyOpenCL or PyTorch as a peer. ProcessPeer.java describes the conversation.
 
 Each library gives a function that waits for its device, and a function from a length to cases.
-A case is what to do untimed, what to time, and how to get OpsCase.java's sample from the result.
+A case is what to do untimed, what to time, and how to get the sample from the result,
+which OpsCase.java and GpuKeyCases.java describe.
 """
 
 import statistics
 import sys
 import time
 
+GROUPS = 100_000
 STEP = """kernel void step_float(global const float* in, global float* out, int length) {
   int i = get_global_id(0);
   if (i < length) out[i] = in[i] * 3 + 1;
 }"""
 
 
-def data(xp, n):
-    h = xp.arange(n, dtype=xp.uint32) * xp.uint32(0x9E3779B1)
-    h = (h ^ h >> 15) * xp.uint32(0x85EBCA6B)
-    h ^= h >> 13
-    uniform = (h >> 24).astype(xp.uint8)
-    skewed = uniform * (h % 16 == 0)
-    a, b = ((x.astype(xp.float32) / xp.float32(65536)) for x in (h & 0xFFFF, h >> 16))
-    return h.view(xp.int32), a, b, uniform, skewed
+def scrambled(indices):
+    h = indices * 0x9E3779B1 & 0xFFFFFFFF
+    h = (h ^ h >> 15) * 0x85EBCA6B & 0xFFFFFFFF
+    return h ^ h >> 13
 
 
 def nothing():
@@ -45,7 +43,9 @@ def pyopencl(device_name):
     step = cl.Program(context, STEP).build().step_float
 
     def cases(n):
-        keys, a, b = (array.to_device(queue, x, allocator=pool) for x in data(np, n)[:3])
+        h = scrambled(np.arange(n, dtype=np.uint32))
+        data = [h.view(np.int32)] + [x.astype(np.float32) / 65536 for x in (h & 0xFFFF, h >> 16)]
+        keys, a, b = (array.to_device(queue, x, allocator=pool) for x in data)
         out = array.empty_like(keys)
         middle = lambda result: result.get()[n // 2]
         source = (np.arange(n) % 40).astype(np.float32)
@@ -70,45 +70,24 @@ def pyopencl(device_name):
 
 
 def pytorch(_):
-    import cupy
     import torch
 
     def cases(n):
-        keys, a, b, uniform, skewed = (torch.from_dlpack(x) for x in data(cupy, n))
-        out = torch.empty_like(keys)
-        middle = lambda result: result[n // 2]
-        first = lambda result: result[0]
+        h = scrambled(torch.arange(n, device="cuda"))
+        values, keys = (h >> 8).float() / 2**24, (h % GROUPS).int()
+        last = lambda result: result[-1]
         return {
-            "SUM": (nothing, lambda: a.sum().item(), float),
-            "DISTANCE": (nothing, lambda: ((a - b) ** 2).sum().item(), float),
-            "SCAN": (nothing, lambda: torch.cumsum(keys, 0, dtype=torch.int32, out=out), middle),
-            "FILTER": (nothing, lambda: keys[keys > 0], len),
-            "HISTOGRAM": (nothing, lambda: torch.bincount(uniform, minlength=256).cpu(), first),
-            "SKEWED_HISTOGRAM": (nothing, lambda: torch.bincount(skewed, minlength=256).cpu(), first),
-            "SORT": (nothing, lambda: torch.sort(keys).values, middle),
+            "SUM_BY_KEY": (nothing, lambda: values.new_zeros(GROUPS).index_add_(0, keys, values), last),
+            "GREATEST": (nothing, lambda: values.topk(100).values, last),
+            "UNIFORM": (nothing, lambda: torch.rand(n, device="cuda"), last),
+            "NORMAL": (nothing, lambda: torch.randn(n, device="cuda"), last),
         }
 
     return torch.cuda.synchronize, cases
 
 
-def cupy(_):
-    import cupy as cp
-
-    def cases(n):
-        keys, a = data(cp, n)[:2]
-        out = cp.empty_like(keys)
-        middle = lambda _: out[n // 2]
-        return {
-            "SUM": (nothing, lambda: a.sum().item(), float),
-            "SCAN": (nothing, lambda: cp.cumsum(keys, dtype=cp.int32, out=out), middle),
-            "SORT": (lambda: cp.copyto(out, keys), out.sort, middle),
-        }
-
-    return cp.cuda.Device().synchronize, cases
-
-
 def main():
-    libraries = {"PyOpenCL": pyopencl, "PyTorch": pytorch, "CuPy": cupy}
+    libraries = {"PyOpenCL": pyopencl, "PyTorch": pytorch}
     wait, cases_for = libraries[sys.argv[1]](sys.argv[2])
     print("ready", flush=True)
     length, cases = None, {}
