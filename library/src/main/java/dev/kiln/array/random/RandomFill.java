@@ -19,27 +19,27 @@ public record RandomFill(NdArray place, Draws draws, long start) {
   private static final int STRETCH = 64 * PhiloxStrip.LENGTH;
 
   public NdArray uniformFloats(long[] shape) {
-    return fill(Type.FLOAT, Draws.UNIFORM_FLOAT, shape, Numbers.UniformFloats::new);
+    return fill(Type.FLOAT, Draws.UNIFORM_FLOAT, shape, NumberWriter.UniformFloats::new);
   }
 
   public NdArray uniformDoubles(long[] shape) {
-    return fill(Type.DOUBLE, Draws.UNIFORM_DOUBLE, shape, Numbers.UniformDoubles::new);
+    return fill(Type.DOUBLE, Draws.UNIFORM_DOUBLE, shape, NumberWriter.UniformDoubles::new);
   }
 
   public NdArray normalFloats(long[] shape) {
-    return fill(Type.FLOAT, Draws.NORMAL_FLOAT, shape, Numbers.NormalFloats::new);
+    return fill(Type.FLOAT, Draws.NORMAL_FLOAT, shape, NumberWriter.NormalFloats::new);
   }
 
   public NdArray normalDoubles(long[] shape) {
-    return fill(Type.DOUBLE, Draws.NORMAL_DOUBLE, shape, Numbers.NormalDoubles::new);
+    return fill(Type.DOUBLE, Draws.NORMAL_DOUBLE, shape, NumberWriter.NormalDoubles::new);
   }
 
   public NdArray integers(int low, int high, long[] shape) {
-    return fill(Type.INT, Draws.INTEGER, shape, out -> new Numbers.Integers(out, low, high));
+    return fill(Type.INT, Draws.INTEGER, shape, out -> new NumberWriter.Integers(out, low, high));
   }
 
   private NdArray fill(
-      Type<?> type, int distribution, long[] shape, Function<Object, Numbers> into) {
+      Type<?> type, int distribution, long[] shape, Function<Object, NumberWriter> into) {
     int inBlock = type.equals(Type.FLOAT) ? 4 : 2;
     long skipped = start % inBlock;
     long end = Math.addExact(skipped, Shapes.size(shape));
@@ -51,7 +51,7 @@ public record RandomFill(NdArray place, Draws draws, long start) {
     return all.slice(0, skipped, end).reshape(shape);
   }
 
-  private void write(Numbers numbers, int distribution, long first, long blocks) {
+  private void write(NumberWriter numbers, int distribution, long first, long blocks) {
     Draws of = draws;
     if (place.context().isPresent()) {
       place

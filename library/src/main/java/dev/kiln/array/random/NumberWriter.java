@@ -6,14 +6,14 @@ import dev.kiln.array.memory.Stored;
  * Writes the numbers that blocks give in one distribution. Each has a loop of its own over a strip,
  * since the JIT would inline nothing into one that all of them shared.
  */
-interface Numbers {
+interface NumberWriter {
   /** Writes those of the block that has this place in the array. */
   void put(long at, long first, long second);
 
   /** Writes those of a strip's first blocks. */
   void putAll(long at, PhiloxStrip strip, int count);
 
-  record UniformFloats(Object out) implements Numbers {
+  record UniformFloats(Object out) implements NumberWriter {
     @Override
     public void put(long at, long first, long second) {
       Stored.setFloat(out, 4 * at, Draws.fraction((int) first));
@@ -31,7 +31,7 @@ interface Numbers {
     }
   }
 
-  record UniformDoubles(Object out) implements Numbers {
+  record UniformDoubles(Object out) implements NumberWriter {
     @Override
     public void put(long at, long first, long second) {
       Stored.setDouble(out, 2 * at, Draws.fraction(first));
@@ -46,7 +46,7 @@ interface Numbers {
     }
   }
 
-  record Integers(Object out, int low, int high) implements Numbers {
+  record Integers(Object out, int low, int high) implements NumberWriter {
     @Override
     public void put(long at, long first, long second) {
       Stored.setInt(out, 2 * at, Draws.between(first, low, high));
@@ -65,7 +65,7 @@ interface Numbers {
     }
   }
 
-  record NormalFloats(Object out) implements Numbers {
+  record NormalFloats(Object out) implements NumberWriter {
     @Override
     public void put(long at, long first, long second) {
       float one = BoxMuller.radius((int) first);
@@ -84,7 +84,7 @@ interface Numbers {
     }
   }
 
-  record NormalDoubles(Object out) implements Numbers {
+  record NormalDoubles(Object out) implements NumberWriter {
     @Override
     public void put(long at, long first, long second) {
       double radius = BoxMuller.radius(first);
