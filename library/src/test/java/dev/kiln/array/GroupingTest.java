@@ -1,6 +1,8 @@
 package dev.kiln.array;
 
 import static dev.kiln.array.Statistic.ARG_MAX;
+import static dev.kiln.array.Statistic.COUNT;
+import static dev.kiln.array.Statistic.MEAN;
 import static dev.kiln.array.Statistic.MIN;
 import static dev.kiln.array.Statistic.SUM;
 import static dev.kiln.array.Statistic.VARIANCE;
@@ -68,6 +70,14 @@ class GroupingTest {
             holed = np.where(keys(300, n), floats(n), np.float32('nan'))
             case('many', skewed, np.where(skewed == 700, floats(n), holed), max(701, n // 5))
             case('sorted', np.sort(skewed), floats(n), max(701, n // 5))
+            # Many keys have their sums in shared digits: of all magnitudes, and of runs that pass the greatest float.
+            wild = np.sort(keys(300, n)) if n < 9999 else np.append(keys(300, n // 2), np.sort(keys(300, n // 2)))
+            sizes = (floats(len(wild)) * 2.0 ** (wild - 160 + keys(30, len(wild))).clip(-149, 125)).astype('f4')
+            sizes[wild == 299] = np.finfo('f4').max
+            for key, odd in enumerate([[np.inf], [-np.inf], [np.nan], [np.inf, -np.inf]]):
+                sizes[np.flatnonzero(wild == 150 + key)[:len(odd)]] = odd
+            case('wild', wild, sizes, 301)
+            case('counted', wild.astype('i8'), keys(2**31, len(wild)) - 2**30, 301)
             case('rows', keys(4, 1009), floats(1009, 3, 2), 4)
             case('picture', keys(9, 31, 37, type='u1'), keys(256, 31, 37, type='u1'), 10)
             case('longs', keys(3, 101, type='i8'), rng.integers(-2**63, 2**63, 101), 4)
@@ -127,6 +137,22 @@ class GroupingTest {
     checkTogether(name, AS_GPU, VARIANCE, ARG_MAX);
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"wild", "counted"})
+  void aGpusSharedSumsAgreeWithNumPyAndRepeat(String name) {
+    List<NdArray> found = grouped(name, AS_GPU).reduceAll(SUM, COUNT, MEAN);
+    answers.check(name + ".SUM", found.get(0), 1e-11);
+    answers.check(name + ".COUNT", found.get(1), 0);
+    answers.check(name + ".MEAN", found.get(2), 1e-11);
+    double[] sums = found.getFirst().toArray(Type.DOUBLE);
+    double[] right = answers.get(name + ".SUM").toArray(Type.DOUBLE);
+    for (int key = 40; key < 150; key++) { // These sums are tiny, but their terms are no denormals.
+      assertThat(sums[key]).isCloseTo(right[key], within(Math.abs(right[key]) * 1e-11));
+    }
+    assertThat(grouped(name, AS_GPU).reduceAll(SUM, COUNT, MEAN).getFirst().toArray(Type.DOUBLE))
+        .isEqualTo(sums);
+  }
+
   static List<Engine> engines() {
     return List.of(Engine.JAVA, AS_GPU);
   }
@@ -141,6 +167,12 @@ class GroupingTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> values.sumBy(NdArray.of(new int[] {0, 0, -1}), 2))
         .withMessage("the key -1 at 2 is outside 2 groups");
+    int[] many = new int[20_000];
+    many[77] = 500;
+    var ones = NdArray.of(new float[many.length]).on(engine);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> ones.sumBy(NdArray.of(many), 500))
+        .withMessage("the key 500 at 77 is outside 500 groups");
   }
 
   @Test

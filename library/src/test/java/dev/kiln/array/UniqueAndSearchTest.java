@@ -2,10 +2,12 @@ package dev.kiln.array;
 
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.kiln.DeviceType;
 import dev.kiln.Drivers;
 import dev.kiln.Engine;
 import dev.kiln.Type;
 import java.nio.file.Path;
+import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -69,6 +71,16 @@ class UniqueAndSearchTest {
   @ValueSource(strings = {"f4", "empty"})
   void aDeviceAgreesWithNumPy(String name) {
     check(name, Drivers.device());
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"rising", "late"})
+  void aGpusPlanFindsTheSameValues(String name) {
+    Engine gpu =
+        Drivers.isSimulator()
+            ? Drivers.device()
+            : Drivers.altered(Drivers.device(), Map.of("type", DeviceType.GPU));
+    answers.check(name + ".values", answers.get(name + ".x").on(gpu).unique(), 0);
   }
 
   @Test

@@ -30,10 +30,14 @@ public final class KeyedPass {
     values = PlainNumbers.of(rows.values());
     columns = rows.columns();
     Fields fields = Fields.of(wanted);
-    plan = TallyPlan.of(rows, fields.width(), lead);
+    plan = TallyPlan.of(rows, fields.width(), lead, lead == 0 && ExactSums.suit(rows, wanted));
     tallies =
         new Tallies(
             rows.values().newZeros(Type.LONG, columns, plan.columnSize()).data(), fields, values);
+    if (plan.isShared()) {
+      ExactSums.addUp(rows.values(), plan, values, wanted, tallies);
+      return;
+    }
     walk(lead, null);
     join(WITHIN_SPANS);
     join(ACROSS_SPANS);

@@ -1,5 +1,6 @@
 package dev.kiln.array.keys;
 
+import dev.kiln.DeviceType;
 import dev.kiln.array.NdArray;
 import dev.kiln.array.memory.Shapes;
 import java.util.Arrays;
@@ -21,6 +22,13 @@ public record KeyedRows(NdArray values, NdArray keys, int groups) {
           "values of shape %s need keys with their first axes, not of shape %s"
               .formatted(Shapes.text(values.shape()), Shapes.text(keys.shape())));
     }
+  }
+
+  static boolean isOnGpu(NdArray array) {
+    return array
+        .context()
+        .filter(c -> c.device().capabilities().type() != DeviceType.CPU)
+        .isPresent();
   }
 
   long length() {

@@ -8,15 +8,19 @@ package dev.kiln.array.keys;
 record Stretch(TallyPlan plan, int column, int columns, long layer, long from, long to) {
   long tally(long row) {
     long key = plan.keys().whole(row);
-    if (key < 0 || key >= plan.groups()) {
-      refuse(key, plan.position(row), plan.groups());
-    }
+    checkKey(key, plan.position(row), plan.groups());
     return layer + key * plan.keyStride();
   }
 
   /** Where a row's value is. */
   long element(long row) {
     return plan.position(row) * columns + column;
+  }
+
+  static void checkKey(long key, long position, int groups) {
+    if (key < 0 || key >= groups) {
+      refuse(key, position, groups);
+    }
   }
 
   private static void refuse(long key, long position, int groups) {

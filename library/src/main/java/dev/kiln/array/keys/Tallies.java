@@ -141,6 +141,22 @@ final class Tallies {
     }
   }
 
+  /** Takes in some rows' count and sum. That of integers is given in both forms. */
+  void addSums(long tally, long count, long whole, double real) {
+    if (at.count >= 0) {
+      addWhole(tally + at.count, count);
+    }
+    if (at.sum >= 0 && values.isFloating()) {
+      addReal(tally + at.sum, real);
+    } else if (at.sum >= 0) {
+      addWhole(tally + at.sum, whole);
+    }
+    if (at.mean >= 0) {
+      addWhole(tally + at.mean, count);
+      addReal(tally + at.mean + 1, real);
+    }
+  }
+
   /** Takes in all that another tally has. */
   void join(long tally, long other) {
     if (at.count >= 0) {

@@ -1,6 +1,5 @@
 package dev.kiln.array.keys;
 
-import dev.kiln.DeviceType;
 import dev.kiln.Type;
 import dev.kiln.array.NdArray;
 import dev.kiln.ops.Ops;
@@ -13,10 +12,12 @@ import org.jspecify.annotations.Nullable;
  * chance. With few groups, a layer has all the keys. With many, that would leave room for too few
  * parts. But if the keys are sorted, a part shares only its first and last key with others, and the
  * layers overlap: the key plus the layer tells the tallies apart. A GPU sorts the keys to get that.
- * A scan has one more layer in front, which is empty.
+ * Counts and sums need no such order; see {@link ExactSums}. A scan has one more layer in front,
+ * which is empty.
  *
  * @param order if the keys here were sorted from the user's, the position that each had
  * @param stretch the rows that stay in the cache while each field takes them in
+ * @param isShared whether {@link ExactSums} takes the rows instead, as one part
  * @param lead the layers in front of the first part's
  * @param spans the pieces in which a key's layers are joined side by side
  */
@@ -29,6 +30,7 @@ record TallyPlan(
     long partLength,
     int stretch,
     boolean isSorted,
+    boolean isShared,
     int lead,
     int width,
     int spans) {
@@ -53,10 +55,9 @@ record TallyPlan(
 
   private static final int MOST_SPANS = 256;
 
-  static TallyPlan of(KeyedRows rows, int width, int lead) {
+  static TallyPlan of(KeyedRows rows, int width, int lead, boolean mayShare) {
     NdArray keys = PlainNumbers.widened(rows.keys()).dense().reshape(rows.length());
-    boolean onGpu =
-        keys.context().filter(c -> c.device().capabilities().type() != DeviceType.CPU).isPresent();
+    boolean onGpu = KeyedRows.isOnGpu(keys);
     long length = rows.length();
     long tallies = Math.max(1, (long) rows.groups() * rows.columns());
     long room = length / (ROWS_PER_TALLY + width) / Math.max(1, rows.groups());
@@ -70,7 +71,12 @@ record TallyPlan(
             1,
             wanted);
     boolean isCrowded = onGpu ? dense * GPU_SHORTFALL < wanted : dense == 1 && wanted > 1;
-    boolean isSorted = isCrowded && Distinct.isAscending(keys);
+    boolean isShared = mayShare && isCrowded;
+    if (isShared) {
+      isCrowded = false;
+      dense = 1;
+    }
+    boolean isSorted = isCrowded && Changes.isAscending(keys);
     NdArray order = null;
     if (isCrowded && !isSorted && onGpu) {
       keys = keys.copy();
@@ -91,6 +97,7 @@ record TallyPlan(
         partLength,
         onGpu ? GPU_STRETCH : CPU_STRETCH,
         isSorted,
+        isShared,
         lead,
         width,
         Math.min(spans, (int) Math.sqrt(parts)));

@@ -1,6 +1,7 @@
 package dev.kiln.array.memory;
 
 import dev.kiln.Buffer;
+import dev.kiln.parallel.Atomics;
 import dev.kiln.parallel.Elements;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
@@ -70,6 +71,24 @@ public final class Stored {
     } else {
       memory(data).setAtIndex(ValueLayout.JAVA_LONG_UNALIGNED, at, value);
     }
+  }
+
+  /** Adds atomically, in an array or a buffer. */
+  @SuppressWarnings("unchecked") // The caller knows the type.
+  public static void addInt(Object data, long at, int amount) {
+    var _ =
+        data instanceof int[] array
+            ? Atomics.add(array, (int) at, amount)
+            : Atomics.add((Buffer<int[]>) data, at, amount);
+  }
+
+  /** Adds atomically, in an array or a buffer. */
+  @SuppressWarnings("unchecked") // The caller knows the type.
+  public static void addLong(Object data, long at, long amount) {
+    var _ =
+        data instanceof long[] array
+            ? Atomics.add(array, (int) at, amount)
+            : Atomics.add((Buffer<long[]>) data, at, amount);
   }
 
   public static float getFloat(Object data, long at) {
