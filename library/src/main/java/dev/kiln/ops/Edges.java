@@ -94,13 +94,17 @@ final class Edges {
   /** A value's bin, or an {@code int} that is none, where the table is the input at this slot. */
   Node binOf(Node value, int slot) {
     Node rank = KeyOrder.rank(value, false);
+    boolean isOneStep = leastError == -1 && greatestError == 0;
     Node bin =
         guess(value)
             .apply(Operator.MAX, integer(-1 - leastError))
             .apply(Operator.ADD, integer(leastError));
     for (int stride = Integer.highestOneBit(greatestError - leastError); stride > 0; stride /= 2) {
-      Node further = bin.apply(Operator.ADD, stride).apply(Operator.MIN, bins).to(Kind.ULONG);
-      Node start = new Node(OpsOperator.LOOKUP, starts.kind(), List.of(further), slot, "");
+      // In the usual case this is the guess itself, which is in the table already.
+      Node further = bin.apply(Operator.ADD, stride);
+      further = isOneStep ? further : further.apply(Operator.MIN, bins);
+      List<Node> at = List.of(further.to(Kind.UINT).to(Kind.ULONG));
+      Node start = new Node(OpsOperator.LOOKUP, starts.kind(), at, slot, OpsOperator.INSIDE);
       Node reached = start.compare(Operator.AT_MOST, rank);
       bin = bin.apply(Operator.ADD, reached.choose(integer(stride), integer(0)));
     }

@@ -197,7 +197,10 @@ final class PassText {
       case INDEX -> "origin + (long)i";
       case LOOKUP -> {
         String at = operand(step, 0);
-        yield at + " < length" + step.slot() + " ? table" + step.slot() + "[" + at + "] : 0";
+        String element = "table" + step.slot() + "[" + at + "]";
+        yield step.text().equals(OpsOperator.INSIDE)
+            ? element
+            : at + " < length" + step.slot() + " ? " + element + " : 0";
       }
       case SNIPPET -> snippetPrefix + position + Emitter.operands(step);
       case DIVIDE -> dividing(Operator.DIVIDE, formula, step, "0");

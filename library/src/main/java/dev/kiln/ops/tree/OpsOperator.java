@@ -26,6 +26,9 @@ public enum OpsOperator implements Instruction {
   /** The remainder of integers, where {@code x % 0} is {@code x}. */
   REMAINDER(32);
 
+  /** The text of a {@link #LOOKUP} whose position is inside its table for every input. */
+  public static final String INSIDE = "inside";
+
   private final int weight;
 
   OpsOperator(int weight) {
