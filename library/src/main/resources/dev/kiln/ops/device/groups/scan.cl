@@ -86,20 +86,17 @@ GROUP_KERNEL scan_chained(PARAMS, SCAN_PARAMS, volatile global ulong* board) {
   local ACC scratch[SCRATCH];
   local VALUE staged[STAGED];
   local uint ticket;
-  local int nearest;
-  if (ME == 0) {
-    ticket = atomic_inc((volatile global uint*)board);
-    nearest = -1;
-  }
+  if (ME == 0) ticket = atomic_inc((volatile global uint*)board);
   barrier(CLK_LOCAL_MEM_FENCE);
   const uint tile = ticket;
   const uint base = tile * TILE;
   if (n - base >= (AHEAD + 1) * TILE) fetch_tile(ARGS, base + AHEAD * TILE, TILE);
   Share share;
   ACC total = read_tile(ARGS, base, n, &share, scratch);
-  if (ME == 0) post(board, tile, POST_TOTAL, total);
+  post_totals(ARGS, board, tile, total, scratch);
   stage(&share, staged);
-  ACC before = look_back(ARGS, board, tile, total, start, &nearest, scratch);
+  ACC earlier_tiles = look_back(ARGS, board, tile, scratch);
+  ACC before = COMBINE(start, earlier_tiles);
   write_tile(ARGS, SCAN_ARGS, base, &share, staged, before, total);
   if (ME == 0 && n - base <= TILE) *finish = COMBINE(before, total);
 }
