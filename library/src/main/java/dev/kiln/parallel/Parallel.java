@@ -1,6 +1,7 @@
 package dev.kiln.parallel;
 
 import dev.kiln.Context;
+import dev.kiln.Device;
 import dev.kiln.Engine;
 import dev.kiln.parallel.run.Dispatch;
 import dev.kiln.parallel.run.Fold;
@@ -104,22 +105,22 @@ public sealed class Parallel {
 
   /** Runs the body for each index from 0 to {@code length - 1}. */
   public void forEach(int length, Body.OfIndex body) {
-    run(Work.of(body, length));
+    runAll(body, 1, length, 1, 1);
   }
 
   /** Runs the body for each point of a rectangle. Neighbours in memory should differ in x. */
   public void forEach(int width, int height, Body.OfPixel body) {
-    run(Work.of(body, width, height));
+    runAll(body, 2, width, height, 1);
   }
 
   /** Runs the body for each point of a box. */
   public void forEach(int width, int height, int depth, Body.OfVoxel body) {
-    run(Work.of(body, width, height, depth));
+    runAll(body, 3, width, height, depth);
   }
 
   /** Runs the body for each index from 0 to {@code length - 1}, which may be past any int. */
   public void forEachLong(long length, Body.OfLongIndex body) {
-    run(Work.of(body, length));
+    runAll(body, 1, length, 1, 1);
   }
 
   /** Runs the body for each of {@code groups} groups of {@code size} items. */
@@ -171,6 +172,16 @@ public sealed class Parallel {
     Work work = Work.folding(fold, term, length);
     run(work);
     return work.result();
+  }
+
+  private void runAll(Body body, int dimensions, long width, long height, long depth) {
+    Objects.requireNonNull(body, "body");
+    if (residence == null
+        || listener != null
+        || !(engine instanceof Device)
+        || !residence.repeat(body, relaxed, dimensions, width, height, depth)) {
+      run(Work.of(body, dimensions, width, height, depth));
+    }
   }
 
   private void run(Work work) {

@@ -106,7 +106,8 @@ public final class Stage {
     return adding(
         n,
         1,
-        new StageKernel<>(bodyFor, (on, body) -> on.forEach(n, body), body -> Work.of(body, n)));
+        new StageKernel<>(
+            bodyFor, (on, body) -> on.forEach(n, body), body -> Work.of(body, 1, n, 1, 1)));
   }
 
   /** The same for each point of a rectangle. */
@@ -117,7 +118,7 @@ public final class Stage {
         new StageKernel<>(
             bodyFor,
             (on, body) -> on.forEach(width, height, body),
-            body -> Work.of(body, width, height)));
+            body -> Work.of(body, 2, width, height, 1)));
   }
 
   /** The same for groups of items that work together, as in {@link Parallel#forEachGroup}. */

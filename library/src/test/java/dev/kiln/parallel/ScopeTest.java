@@ -8,6 +8,7 @@ import dev.kiln.Drivers;
 import dev.kiln.Engine;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
@@ -40,6 +41,44 @@ class ScopeTest extends OnDevice {
       }
       assertThat(found).isDeepEqualTo(wanted);
     }
+  }
+
+  private static final class Knobs {
+    int[] target;
+    float gain;
+    boolean negates;
+    char bias;
+  }
+
+  @Test
+  void aRepeatedCallSeesEveryChange() {
+    int[][] found = new int[2][N];
+    int[][] wanted = new int[2][N];
+    var knobs = new Knobs();
+    Body.OfIndex body =
+        i ->
+            knobs.target[i] +=
+                (int) (1 / knobs.gain) / 1000 + (knobs.negates ? -i : i) + knobs.bias;
+    var random = new Random(17);
+    int which = 0;
+    int length = N;
+    try (var scope = parallel.keep(found[0], found[1])) {
+      for (int call = 0; call < 200; call++) {
+        switch (random.nextInt(8)) {
+          case 0 -> which = 1 - which;
+          case 1 -> knobs.gain = -knobs.gain; // From 0 to -0, and back.
+          case 2 -> knobs.negates = !knobs.negates;
+          case 3 -> knobs.bias++;
+          case 4 -> length = N - random.nextInt(2);
+          default -> {}
+        }
+        knobs.target = found[which];
+        scope.forEach(length, body);
+        knobs.target = wanted[which];
+        loop(length, body);
+      }
+    }
+    assertThat(found).isDeepEqualTo(wanted);
   }
 
   @Test

@@ -35,6 +35,15 @@ public final class Captures {
     return values;
   }
 
+  /** Whether a body has the very values that were read from an earlier one. */
+  public boolean areStill(Object body, @Nullable Object[] values) {
+    boolean same = paths.getFirst().fits(body);
+    for (int i = 1; i < values.length && same; i++) {
+      same = paths.get(i).isStill(body, values);
+    }
+    return same;
+  }
+
   /** A captured number, character or boolean as a word of the IR. A missing one is 0. */
   public static long word(@Nullable Object value) {
     if (value instanceof Float || value instanceof Double) {

@@ -116,6 +116,28 @@ public final class Path {
     return ((Property) part).of(object);
   }
 
+  /** Whether it would read as it did, if all before it do. This allocates nothing. */
+  @SuppressWarnings("ReferenceEquality") // Objects stand for themselves.
+  boolean isStill(Object body, @Nullable Object[] values) {
+    if (!(part instanceof Field field) || plural) {
+      return !plural && part instanceof Property; // A property of one object never changes.
+    }
+    Object source = parent == null ? null : parent.number == 0 ? body : values[parent.number];
+    Class<?> type = field.getType();
+    try {
+      if (!type.isPrimitive() || type == boolean.class) {
+        return field.get(source) == values[number];
+      }
+      boolean isFloating = type == float.class || type == double.class;
+      return Captures.word(values[number])
+          == (isFloating
+              ? Double.doubleToRawLongBits(field.getDouble(source))
+              : field.getLong(source));
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
   /** Whether the translation holds for this value. */
   boolean fits(@Nullable Object value) {
     if (pinned != null) {

@@ -191,6 +191,20 @@ public final class DeviceLaunch implements AutoCloseable {
     return launch != null && plan.usesOnlyKeptData(Objects.requireNonNull(variant).memories);
   }
 
+  /** Whether it is a call of {@code forEach} just like this, in which no index can fail. */
+  boolean repeats(
+      Object body, boolean relaxed, int dimensions, long width, long height, long depth) {
+    return fault == null
+        && translation.routine.relaxed() == relaxed
+        && translation.routine.groupSize() == 0
+        && Objects.requireNonNull(variant).grid.dimensions == dimensions
+        && range[0].low() + range[1].low() + range[2].low() == 0
+        && range[0].length() == width
+        && range[1].length() == height
+        && range[2].length() == depth
+        && translation.routine.captures().areStill(body, values);
+  }
+
   /** Takes another call's values, if they differ only in numbers that no proof depends on. */
   @SuppressWarnings("ReferenceEquality") // Arrays and segments stand for themselves.
   boolean rebind(Translation other, @Nullable Object[] given, Interval[] indices) {

@@ -145,6 +145,18 @@ public final class KeptData {
     return null;
   }
 
+  /** Runs an earlier launch again, if one is just like this call. It allocates nothing. */
+  public boolean repeat(
+      Object body, boolean relaxed, int dimensions, long width, long height, long depth) {
+    for (int i = bound.size() - 1; i >= 0; i--) {
+      if (bound.get(i).repeats(body, relaxed, dimensions, width, height, depth)) {
+        bound.get(i).run();
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Takes over a launch that has run, and closes it when it is of no more use. */
   public void adopt(DeviceLaunch launch) {
     if (!launch.usesOnlyKeptData()) {

@@ -57,7 +57,9 @@ final class BodyHistory {
   /** How many calls in a row were very short. */
   int trifles;
 
-  private final boolean remembers;
+  /** Whether its code stays the same from call to call. */
+  final boolean remembers;
+
   private UnitRunner loops = COMMON;
   private long indices;
   private volatile List<Entry> entries = List.of();

@@ -2,6 +2,7 @@ package dev.kiln.parallel.run;
 
 import dev.kiln.Context;
 import dev.kiln.Device;
+import dev.kiln.parallel.Body;
 import dev.kiln.parallel.device.KeptData;
 import java.util.ArrayList;
 import java.util.List;
@@ -61,6 +62,13 @@ public final class Residence {
       moves++;
     }
     context = target;
+  }
+
+  /** Whether a call was just like an earlier one on a device, and so has been queued as that. */
+  public synchronized boolean repeat(
+      Body body, boolean relaxed, int dimensions, long width, long height, long depth) {
+    return BodyHistory.of(body).remembers
+        && data.repeat(body, relaxed, dimensions, width, height, depth);
   }
 
   public synchronized void finish() {

@@ -69,15 +69,14 @@ public final class Work {
   }
 
   /** A body over a range with as many dimensions as it has indices. */
-  public static Work of(Body body, long... size) {
+  public static Work of(Body body, int dimensions, long width, long height, long depth) {
     Class<? extends Body> form =
-        switch (size.length) {
+        switch (dimensions) {
           case 1 -> body instanceof Body.OfIndex ? Body.OfIndex.class : Body.OfLongIndex.class;
           case 2 -> Body.OfPixel.class;
           default -> Body.OfVoxel.class;
         };
-    return new Work(
-        body, form, size[0], size.length > 1 ? size[1] : 1, size.length > 2 ? size[2] : 1, 0, null);
+    return new Work(body, form, width, height, depth, 0, null);
   }
 
   public static Work ofGroups(Body.OfGroup body, int groups, int size) {
