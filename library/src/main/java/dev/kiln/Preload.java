@@ -31,7 +31,8 @@ final class Preload implements Runnable {
       internal.program.DriverOptions internal.program.DiskSlot internal.program.ProgramEntry
       internal.program.BuildRequest Parameter Access internal.program.Compiler
       internal.program.BuiltProgram Kernel internal.launch.SmallGroups internal.launch.DriverKernel
-      Argument Launch internal.launch.Range internal.launch.PoclLimits internal.launch.LocalSizes
+      Argument Launch TypeProbe Local internal.program.Signatures
+      internal.program.PrivateArrays internal.launch.Range internal.launch.PoclLimits internal.launch.LocalSizes
       """;
 
   private final boolean linksCall;

@@ -11,6 +11,8 @@ import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.util.Arrays;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
  * Calls C functions whose parameters are all integers or pointers.
@@ -28,6 +30,9 @@ public final class Native {
   private static final int MOST_ARGUMENTS = 14;
   private static final long HUGE_PAGE = 2 << 20;
   private static final int MADV_HUGEPAGE = 14;
+
+  /** A look-up takes the dynamic linker's lock, which a driver that is loading holds for long. */
+  private static final Map<String, MemorySegment> LIBC = new ConcurrentHashMap<>();
 
   private Native() {}
 
@@ -140,7 +145,12 @@ public final class Native {
 
   /** Calls a function of the C library. */
   static long libc(String name, long... arguments) {
-    return call(Linker.nativeLinker().defaultLookup().findOrThrow(name), arguments);
+    MemorySegment function = LIBC.get(name);
+    if (function == null) {
+      function = Linker.nativeLinker().defaultLookup().findOrThrow(name);
+      LIBC.put(name, function);
+    }
+    return call(function, arguments);
   }
 
   private static RuntimeException unchecked(Throwable t) {

@@ -30,12 +30,12 @@ public final class Query {
     return status;
   }
 
-  private boolean ask(int name, MemorySegment value, MemorySegment size) {
+  private boolean ask(int name, long room, long value, long size) {
     int at = arguments.length - 4;
     arguments[at] = name;
-    arguments[at + 1] = value.byteSize();
-    arguments[at + 2] = value.address();
-    arguments[at + 3] = size.address();
+    arguments[at + 1] = room;
+    arguments[at + 2] = value;
+    arguments[at + 3] = size;
     int answer = (int) driver.call(call, arguments);
     status = status == Cl.SUCCESS ? answer : status;
     return answer == Cl.SUCCESS;
@@ -45,11 +45,11 @@ public final class Query {
   public Optional<byte[]> bytes(int name) {
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment size = arena.allocate(JAVA_LONG);
-      if (!ask(name, MemorySegment.NULL, size)) {
+      if (!ask(name, 0, 0, size.address())) {
         return Optional.empty();
       }
       MemorySegment value = arena.allocate(size.get(JAVA_LONG, 0), 8);
-      return value.byteSize() == 0 || ask(name, value, size)
+      return value.byteSize() == 0 || ask(name, value.byteSize(), value.address(), size.address())
           ? Optional.of(value.toArray(JAVA_BYTE))
           : Optional.empty();
     }
@@ -58,15 +58,15 @@ public final class Query {
   /** A 32-bit unsigned or 64-bit number. */
   public OptionalLong number(int name) {
     try (Arena arena = Arena.ofConfined()) {
-      MemorySegment value = arena.allocate(JAVA_LONG);
-      MemorySegment size = arena.allocate(JAVA_LONG);
-      if (!ask(name, value, size)) {
+      long value = arena.allocate(2 * Long.BYTES, Long.BYTES).address();
+      long size = value + Long.BYTES;
+      if (!ask(name, Long.BYTES, value, size)) {
         return OptionalLong.empty();
       }
       return OptionalLong.of(
-          size.get(JAVA_LONG, 0) == Integer.BYTES
-              ? Integer.toUnsignedLong(value.get(JAVA_INT, 0))
-              : value.get(JAVA_LONG, 0));
+          Native.MEMORY.get(JAVA_LONG, size) == Integer.BYTES
+              ? Integer.toUnsignedLong(Native.MEMORY.get(JAVA_INT, value))
+              : Native.MEMORY.get(JAVA_LONG, value));
     }
   }
 

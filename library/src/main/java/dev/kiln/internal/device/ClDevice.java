@@ -32,6 +32,8 @@ public final class ClDevice implements Device {
   /** The name, with the device's index if a twin has the same one. Discovery sets it. */
   public String uniqueName;
 
+  volatile boolean hasHadContext;
+
   private final Set<Quirk> quirks;
   private final ClPlatform platform;
   private final long handle;

@@ -2,6 +2,7 @@ package dev.kiln.internal.device;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
+import dev.kiln.OpenClException;
 import dev.kiln.internal.cl.Call;
 import dev.kiln.internal.cl.Cl;
 import dev.kiln.internal.cl.SignalGuard;
@@ -47,6 +48,29 @@ public final class DriverContext {
 
   private DriverContext(List<ClDevice> devices) {
     this.devices = devices;
+    for (ClDevice device : devices) {
+      device.hasHadContext = true;
+    }
+  }
+
+  /** Whether this is a card that has yet to get its first context, which takes it about 100 ms. */
+  public static boolean isSlowToOpen(ClDevice device) {
+    return !device.hasHadContext && !device.capabilities().unifiedMemory();
+  }
+
+  /** Does {@code work} while another thread creates the context that will be wanted after it. */
+  public static void openDuring(ClDevice device, Runnable work) {
+    device.checkNotRefused();
+    var opening = Threads.startOnLargeStack("open", () -> acquire(List.of(device)));
+    try {
+      work.run();
+    } finally {
+      try {
+        Threads.join(opening).release();
+      } catch (OpenClException refused) {
+        // Whoever opens it next tries again, and is told.
+      }
+    }
   }
 
   /** The shared context for these devices. Pair with {@link #release}. */

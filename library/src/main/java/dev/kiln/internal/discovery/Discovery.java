@@ -70,6 +70,7 @@ public final class Discovery {
         && Loader.open(installed.loaderNames()).isEmpty()) {
       notes.add(noLoader(installed));
     } else if (settings.isOff("KILN_PROBE")) {
+      openQuietOnes(names(installed.libraries()));
       SignalGuard.protectAgainst(names(installed.libraries()));
       throughLoader(installed, search);
     } else {

@@ -6,7 +6,6 @@ import dev.kiln.DeviceType;
 import dev.kiln.internal.cl.Disposable;
 import dev.kiln.internal.cl.Driver;
 import dev.kiln.internal.cl.Loader;
-import dev.kiln.internal.cl.Native;
 import dev.kiln.internal.cl.SignalGuard;
 import dev.kiln.internal.device.ClDevice;
 import dev.kiln.internal.device.DeviceRules;
@@ -34,7 +33,6 @@ final class ProbeMain {
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
     var probe = new ProbeMain(Request.read(new DataInputStream(System.in)));
-    Threads.named("link").start(Native::linkAccesses);
     Disposable.makeThisProcess();
     var _ = Threads.startOnLargeStack("probe", probe::report);
     // Writing fails once the parent is gone. Reading would tell as well, but on Windows a thread

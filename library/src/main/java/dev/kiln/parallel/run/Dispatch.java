@@ -6,6 +6,8 @@ import dev.kiln.DeviceLostException;
 import dev.kiln.Devices;
 import dev.kiln.Engine;
 import dev.kiln.OpenClException;
+import dev.kiln.internal.device.ClDevice;
+import dev.kiln.internal.device.DriverContext;
 import dev.kiln.internal.device.DriverErrors;
 import dev.kiln.internal.dispatch.RoutedCall;
 import dev.kiln.internal.dispatch.Router;
@@ -112,6 +114,9 @@ public final class Dispatch implements RoutedCall<Engine> {
   }
 
   private void runOn(Device device) {
+    if (DriverContext.isSlowToOpen((ClDevice) device) && device.refusal().isEmpty()) {
+      DriverContext.openDuring((ClDevice) device, this::translated);
+    }
     Context ofBuffers = translated().contextOfBuffers();
     if (ofBuffers != null) {
       runThere(ofBuffers.on(device));
