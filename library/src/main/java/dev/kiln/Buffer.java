@@ -17,6 +17,12 @@ import java.util.Objects;
  * <p>Transfers cover the whole buffer; use {@link #slice} for a part. Any use after the buffer or
  * its context is closed throws {@link IllegalStateException}.
  *
+ * <p>A call that meets another thread's large transfer of this buffer waits for that to end. The
+ * pinned blocks that a burst of transfers needed are given up once 1,024 transfers have done
+ * without them, but for 16 of each size. On PoCL's CPU devices, most transfers and mappings need no
+ * command, for up to 1,024 buffers in a process, unless the context is observed or another binding
+ * shares the buffer.
+ *
  * @param <A> the array type of the elements, such as {@code float[]}
  */
 public final class Buffer<A> implements AutoCloseable {

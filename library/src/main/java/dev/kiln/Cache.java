@@ -15,6 +15,11 @@ import java.util.List;
  * Upkeep of all that Kiln stores on disk. None is ever needed: the cache bounds its own size and
  * ignores damaged entries. Each method is safe while other processes use the cache, and touches
  * only files that Kiln wrote.
+ *
+ * <p>A program's key has its expanded text, its options, the device's name, vendor, extensions and
+ * version, the driver's and platform's versions, and the variables that change code in PoCL,
+ * Oclgrind, Mesa, clvk, and AMD's and Intel's drivers. Its entry holds the binary, the kernels'
+ * signatures and the log.
  */
 public final class Cache {
   /**

@@ -28,6 +28,12 @@ import org.jspecify.annotations.Nullable;
  * <p>Commands give the results that they would give one after another, in the order issued; those
  * that touch different memory may overlap. Once queued work has failed, every method but {@link
  * #close} throws {@link DeviceLostException}.
+ *
+ * <p>In a container that loads Kiln with an application, the shared parts go after 20 seconds with
+ * no context open, so undeploying frees them. What is dropped unclosed is freed when some thread
+ * next allocates or opens a context, after the garbage collector has found it. An open {@code
+ * Mapping} keeps its buffer and context, and an {@code SvmBuffer} stays as long as its context.
+ * While a call waits for memory to come free, other threads' calls on the context wait with it.
  */
 public final class Context implements AutoCloseable {
   final Workspace workspace;

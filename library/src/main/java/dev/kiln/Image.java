@@ -13,6 +13,8 @@ import dev.kiln.internal.transfer.ImageAllocations;
  * all its pixels, and commands on it are ordered as those on a {@link Buffer} are. Any use after
  * the image or its context is closed throws {@link IllegalStateException}.
  *
+ * <p>A large transfer may borrow a buffer of the same size on the device.
+ *
  * @param <A> the array type of the channels, such as {@code float[]}
  * @see Context#allocateImage
  * @see BufferedImages

@@ -25,6 +25,12 @@ import java.util.NoSuchElementException;
  * on a buffer before the other side uses it.
  *
  * <p>A handle must be a live object of the kind that is asked for. Drivers crash on others.
+ *
+ * <p>On PoCL, Kiln keeps a reference to a retained buffer until yours are gone, and frees its
+ * storage within a second after that. Where something is refused, use {@code wrapContext} in place
+ * of an out-of-order queue or of one queue for several devices. Copy an image, or a pinned or
+ * shared virtual buffer, to a plain buffer. Make sub-devices with {@code Device.split}, since Kiln
+ * knows no others.
  */
 public final class Interop {
   private Interop() {}

@@ -20,6 +20,17 @@ import org.jspecify.annotations.Nullable;
 /**
  * A kernel function on one device. It holds no arguments, so any number of threads can {@link
  * #bind} and launch it at once.
+ *
+ * <p>Numbers are converted by one rule, here, in {@code Buffer.fill} and in a struct's fields. A
+ * floating value is refused for an integer type, and if rounding would make it infinite. A whole
+ * number must be held exactly, so 2049 is no {@code half}. An integer of the parameter's own width
+ * passes as its bits, so -1 is the largest {@code uint}.
+ *
+ * <p>A {@code void*} takes any buffer, and plain numbers may stand for a whole number of structs.
+ * Among a struct's fields, a signed integer serves for an unsigned one, and a {@code half} for a
+ * {@code ushort}. Of a union, or a struct with an unnamed union, only the size is compared. Only
+ * the driver checks pointers to incomplete types and the named types of SPIR-V. Where it cannot
+ * name a module's parameters, they go by position.
  */
 public final class Kernel {
   private static final int PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE = 0x1185;

@@ -28,6 +28,10 @@ import org.jspecify.annotations.Nullable;
  * <p>The setters change this launch and return it; runs already queued keep what they had. Changing
  * a scalar and running again allocates nothing. Each method is atomic, but threads that want
  * different arguments should each {@linkplain Kernel#bind bind} their own launch.
+ *
+ * <p>CPU drivers compile again for each work-group size, so there Kiln starts with a few sizes.
+ * Once an odd width has lost about 0.1 s to small groups, it gets a size that fits, for one more
+ * compilation. A kernel that can see its group never does.
  */
 public final class Launch {
   private static final long[] NONE = {};

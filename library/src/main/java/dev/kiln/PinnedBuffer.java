@@ -21,6 +21,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Leave {@link #memory} alone from {@link #upload} until the commands that use the buffer are
  * done, and read results there only once a {@link #download} is complete.
  *
+ * <p>Within one platform, OpenCL lets only one buffer work in the host memory, so the transfers of
+ * one from {@code shareWith} copy.
+ *
  * @param <A> the array type of the elements
  */
 public final class PinnedBuffer<A> implements AutoCloseable {

@@ -25,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Each build returns a program of its own, but those of the same text and options share one
  * compiled form, so building again costs no memory. A program lasts as long as its context; only
  * code that goes through ever new sources needs to {@link #close} them earlier.
+ *
+ * <p>Rusticl reports no warnings for a successful build. Nor does NVIDIA's driver for a text that
+ * its own cache has and Kiln's lacks, unless warnings are errors.
  */
 public final class Program implements AutoCloseable {
   /** Where a build found the program. */

@@ -9,6 +9,8 @@ import java.lang.annotation.Target;
 /**
  * What a record component is in OpenCL C, where its Java type does not tell.
  *
+ * <p>A write of records that meets a null, or a value that does not fit, changes nothing.
+ *
  * @see Type#struct
  */
 @Documented

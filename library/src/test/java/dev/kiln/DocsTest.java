@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -27,7 +30,7 @@ import org.junit.jupiter.api.TestFactory;
 /**
  * Compiles and runs each Java block of the docs as the body of a method. A comment {@code // prints
  * X} must match a line of its output. Blocks that need other modules are run by the tests of Spark,
- * media and the examples.
+ * media and the examples. The tutorial's blocks make one program.
  */
 @Tag("once")
 class DocsTest {
@@ -55,10 +58,15 @@ class DocsTest {
           Stream.of("spark.md", "media.md", "imaging.md").anyMatch(page::endsWith)
               ? List.of()
               : BLOCK.matcher(Files.readString(page)).results().toList();
+      if (page.endsWith("tutorial.md")) {
+        tests.add(DynamicTest.dynamicTest("tutorial.md", () -> run(tutorial(blocks))));
+        continue;
+      }
       for (MatchResult block : blocks) {
         tests.add(
             DynamicTest.dynamicTest(
-                page.getFileName() + " " + (blocks.indexOf(block) + 1), () -> run(block.group(1))));
+                page.getFileName() + " " + (blocks.indexOf(block) + 1),
+                () -> run(program(block.group(1)))));
       }
     }
     assertThat(tests).isNotEmpty();
@@ -88,26 +96,29 @@ class DocsTest {
     return heading.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^a-z0-9 _-]", "").replace(' ', '-');
   }
 
-  private static void run(String block) throws Throwable {
-    Path folder = TestDriver.scratch();
+  /** The first block is a whole program, and the reader adds the others to its last method. */
+  private static String tutorial(List<MatchResult> blocks) {
+    String first = blocks.getFirst().group(1);
+    return blocks.stream()
+        .skip(1)
+        .map(block -> block.group(1))
+        .collect(Collectors.joining("", first.substring(0, first.lastIndexOf('}')), "}"));
+  }
+
+  private static String program(String block) throws IOException {
     String imports =
         EXPORT
             .matcher(Files.readString(Path.of("src/main/java/module-info.java")))
             .results()
             .map(export -> "import " + export.group(1) + ".*;")
             .collect(Collectors.joining());
-    Path source =
-        Files.writeString(
-            folder.resolve("Example.java"),
-            "import module java.base; import static java.lang.foreign.ValueLayout.*;"
-                + imports
-                + block
-                    .lines()
-                    .filter(line -> line.startsWith("import "))
-                    .collect(Collectors.joining())
-                + "public class Example { public static void main(String[] args) throws Exception {"
-                + block.replaceAll("(?m)^import .*", "")
-                + "}}");
+    return "import static java.lang.foreign.ValueLayout.*;%s void main() throws Exception {%s}"
+        .formatted(imports, block);
+  }
+
+  private static void run(String program) throws Throwable {
+    Path folder = TestDriver.scratch();
+    Path source = Files.writeString(folder.resolve("Example.java"), program);
     var output = new ByteArrayOutputStream();
     int status =
         ToolProvider.getSystemJavaCompiler()
@@ -125,17 +136,18 @@ class DocsTest {
     System.setOut(new PrintStream(output, true, UTF_8));
     try (var loader =
         new URLClassLoader(new URL[] {folder.toUri().toURL()}, DocsTest.class.getClassLoader())) {
-      loader
-          .loadClass("Example")
-          .getMethod("main", String[].class)
-          .invoke(null, (Object) new String[0]);
+      Class<?> example = loader.loadClass("Example");
+      Constructor<?> constructor = example.getDeclaredConstructor();
+      Method main = example.getDeclaredMethod("main");
+      AccessibleObject.setAccessible(new AccessibleObject[] {constructor, main}, true);
+      main.invoke(constructor.newInstance());
     } catch (InvocationTargetException e) {
       throw e.getCause();
     } finally {
       System.setOut(real);
     }
     PRINTS
-        .matcher(block)
+        .matcher(program)
         .results()
         .forEach(
             line -> assertThat(output.toString(UTF_8).lines()).contains(line.group(1).strip()));

@@ -1,6 +1,5 @@
 package dev.kiln.bench;
 
-import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -19,8 +18,14 @@ public final class Bench {
 
   private Bench() {}
 
-  private static Map<String, Group> groups() {
+  /** In the order of the performance page. */
+  static Map<String, Group> groups() {
     Map<String, Group> groups = new LinkedHashMap<>();
+    groups.put("parallel", ParallelGroup::run);
+    groups.put("ndarray", NdArrayGroup::run);
+    groups.put("imaging", ImagingGroup::run);
+    groups.put("ops", OpsGroup::run);
+    groups.put("arrays", ArraysGroup::run);
     groups.put("files", FilesGroup::run);
     groups.put("frames", FramesGroup::run);
     groups.put("transfer", TransferGroup::run);
@@ -36,12 +41,8 @@ public final class Bench {
     groups.put("pipeline", PipelineGroup::run);
     groups.put("tune", TuneGroup::run);
     groups.put("select", SelectGroup::run);
-    groups.put("ops", OpsGroup::run);
-    groups.put("arrays", ArraysGroup::run);
-    groups.put("parallel", ParallelGroup::run);
-    groups.put("ndarray", NdArrayGroup::run);
-    groups.put("imaging", ImagingGroup::run);
     groups.put("growth", GrowthGroup::run);
+    groups.put("spark", Bench::runOnSpark);
     return groups;
   }
 
@@ -54,15 +55,13 @@ public final class Bench {
 
   /** Runs the named groups, or all but Spark's. A missed target is reported, and is no error. */
   public static void main(String[] arguments) throws Exception {
-    if (arguments.length > 2 && arguments[0].equals("--report")) {
-      var report = new ResultsPage(List.of(arguments).subList(2, arguments.length));
-      report.writeChart(Path.of(arguments[1]));
-      System.out.writeBytes(report.tables().getBytes(StandardCharsets.UTF_8));
+    if (arguments.length > 1 && arguments[0].equals("--report")) {
+      List<String> results = List.of(arguments).subList(2, arguments.length);
+      ResultsPage.update(Path.of(arguments[1]), results);
       return;
     }
     Map<String, Group> groups = groups();
-    List<String> byDefault = List.copyOf(groups.keySet());
-    groups.put("spark", Bench::runOnSpark);
+    List<String> byDefault = groups.keySet().stream().filter(g -> !g.equals("spark")).toList();
     List<String> chosen = new ArrayList<>();
     List<String> cases = new ArrayList<>();
     boolean quick = false;
@@ -106,7 +105,7 @@ public final class Bench {
     System.err.println("usage: bench [--quick] [--json] [--seconds S] [--device D] " + groups);
     System.err.println(
         "       bench [those options] [--case PART_OF_NAME]... parallel|ndarray|imaging");
-    System.err.println("       bench --report CHART.svg RESULTS.json...");
+    System.err.println("       bench --report [MACHINE RESULTS.json...]...");
     System.exit(2);
   }
 }

@@ -7,12 +7,9 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/**
- * An SVG of each machine's cases with a target above level, and of its worst, against the best
- * peer.
- */
+/** An SVG of each machine's main cases and its worst ones, against the fastest peer. */
 final class Chart {
-  private static final int WORST = 6;
+  private static final int WORST = 5;
   private static final int WIDTH = 900;
   private static final int ROW = 18;
 
@@ -53,7 +50,7 @@ final class Chart {
               y - 10,
               Math.max(1, Math.abs(end - LEVEL)),
               row.speed() < 1 ? "#c8553d" : "#2a7ab0"));
-      text(Math.max(LEVEL, end) + 5, "fill=\"#444\"", ResultsPage.speed(row) + " " + row.peer());
+      text(Math.max(LEVEL, end) + 5, "fill=\"#444\"", ResultsTable.speed(row) + " " + row.peer());
     }
     y += 2 * ROW;
   }
@@ -68,9 +65,8 @@ final class Chart {
     ranked.sort(Comparator.comparingDouble(Comparison::speed).reversed());
     List<Comparison> worst =
         List.copyOf(ranked.subList(Math.max(0, ranked.size() - WORST), ranked.size()));
-    ranked.removeIf(row ->
-        !worst.contains(row)
-            && rows.stream().noneMatch(r -> r.title().equals(row.title()) && r.target() > 1));
+    List<Comparison> main = ResultsTable.mainRows(rows);
+    ranked.removeIf(row -> !worst.contains(row) && !(main.contains(row) && row.target() > 1));
     return ranked;
   }
 

@@ -1,5 +1,6 @@
 package dev.kiln.bench;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonProperty;
 import java.util.Locale;
 
@@ -15,9 +16,14 @@ record Comparison(
   /** The peer of a selection. */
   static final String BEST_ENGINE = "the best engine";
 
-  /** The case, marked if it was set to run in Java. In a selection, the engine is the result. */
+  /** Whether the case was set to run in Java. In a selection, the engine is the result. */
+  @JsonIgnore
+  boolean isInJava() {
+    return device.equals("Java") && !peer.equals(BEST_ENGINE);
+  }
+
   String title() {
-    return device.equals("Java") && !peer.equals(BEST_ENGINE) ? name + ", in Java" : name;
+    return isInJava() ? name + ", in Java" : name;
   }
 
   /** How many times as fast as the peer Kiln is. */
@@ -28,6 +34,11 @@ record Comparison(
   /** The share of the target that was reached. */
   double attainment() {
     return speed() / target;
+  }
+
+  /** The margin is for the rounding of a speed that was read back. */
+  boolean missed() {
+    return attainment() < 1 - 1e-9;
   }
 
   String line() {
@@ -41,7 +52,7 @@ record Comparison(
         digits(peerMillis),
         speed(),
         target,
-        attainment() < 1 ? "  MISSED" : "");
+        missed() ? "  MISSED" : "");
   }
 
   private static String digits(double millis) {

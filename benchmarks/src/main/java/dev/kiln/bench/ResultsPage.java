@@ -1,83 +1,113 @@
 package dev.kiln.bench;
 
 import java.io.IOException;
-import java.math.BigDecimal;
-import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
-/** Turns files of {@code --json} results into the performance page's tables and chart. */
+/**
+ * Writes the performance page's tables and chart. Each machine's rows are kept in a file beside the
+ * page, so that measuring some groups again leaves the others as they are.
+ */
 final class ResultsPage {
-  /** Each file's rows, by the file's name without its extension. */
-  private final Map<String, List<Comparison>> machines = new LinkedHashMap<>();
+  private static final Pattern TABLE =
+      Pattern.compile("(?s)<!-- bench (\\w+) -->\n.*?<!-- end -->");
+  private static final String HEADER = "group\tcase\tdevice\tpeer\tmillis\tspeed\ttarget";
 
-  ResultsPage(List<String> files) throws IOException {
-    for (String name : files) {
-      Path file = Path.of(name);
-      try (var rows = Run.JSON.readerFor(Comparison.class).<Comparison>readValues(file.toFile())) {
-        machines.put(
-            String.valueOf(file.getFileName()).replaceFirst("\\.\\w+$", ""), rows.readAll());
+  private ResultsPage() {}
+
+  /** Each machine's name is followed by files of {@code --json} results, which replace groups. */
+  static void update(Path page, List<String> results) throws IOException {
+    String text = Files.readString(page);
+    Map<String, List<Comparison>> machines = new LinkedHashMap<>();
+    TABLE.matcher(text).results().forEach(table -> machines.put(table.group(1), new ArrayList<>()));
+    List<Comparison> fresh = null;
+    for (String argument : results) {
+      if (machines.containsKey(argument)) {
+        fresh = machines.get(argument);
+      } else if (fresh != null && Files.isRegularFile(Path.of(argument))) {
+        fresh.addAll(readJson(Path.of(argument)));
+      } else {
+        throw new IllegalArgumentException(
+            "%s is neither one of the machines %s nor a file after one"
+                .formatted(argument, machines.keySet()));
       }
     }
-  }
-
-  void writeChart(Path file) throws IOException {
-    Files.writeString(file, Chart.of(machines));
-  }
-
-  /** A table for each group, with a row for each case and a column for each machine. */
-  String tables() {
-    Map<String, List<String>> titles = new LinkedHashMap<>();
-    machines.values().stream()
-        .flatMap(List::stream)
-        .forEach(
-            row -> titles.computeIfAbsent(row.group(), _ -> new ArrayList<>()).add(row.title()));
-    var text = new StringBuilder();
-    titles.forEach((group, all) -> {
-      text.append("### `%s`\n\n".formatted(group));
-      text.append("| Case | ").append(String.join(" | ", machines.keySet())).append(" |\n");
-      text.append("|---".repeat(1 + machines.size())).append("|\n");
-      all.stream().distinct().forEach(title -> text.append(line(group, title)));
-      text.append('\n');
-    });
-    return text.toString();
-  }
-
-  private String line(String group, String title) {
-    return machines.values().stream()
-        .map(rows -> rows.stream().filter(r -> r.group().equals(group) && r.title().equals(title)))
-        .map(rows -> cell(rows.toList()))
-        .collect(Collectors.joining(" | ", "| " + title + " | ", " |\n"));
-  }
-
-  private static String cell(List<Comparison> peers) {
-    if (peers.isEmpty()) {
-      return "";
+    for (var machine : machines.entrySet()) {
+      Path file = page.resolveSibling("performance").resolve(machine.getKey() + ".tsv");
+      write(file, replacingGroups(read(file), machine.getValue()));
+      machine.setValue(read(file)); // as rounded, so that writing the page again changes nothing
     }
-    double millis = peers.getFirst().kilnMillis();
-    String time = millis < 1 ? digits(1000 * millis, 3) + " µs" : digits(millis, 3) + " ms";
-    return peers.stream()
-        .map(ResultsPage::ratio)
-        .collect(Collectors.joining(", ", time + ": ", ""));
+    Files.writeString(page.resolveSibling("performance.svg"), Chart.of(machines));
+    Files.writeString(
+        page,
+        TABLE
+            .matcher(text)
+            .replaceAll(table ->
+                Matcher.quoteReplacement(
+                    "<!-- bench %s -->\n%s\n<!-- end -->"
+                        .formatted(
+                            table.group(1),
+                            ResultsTable.of(machines.getOrDefault(table.group(1), List.of()))))));
   }
 
-  private static String ratio(Comparison row) {
-    String target =
-        row.target() == 0 || row.target() == 1 ? "" : " (" + digits(row.target(), 2) + ")";
-    String text = speed(row) + " " + row.peer() + target;
-    return row.attainment() < 1 ? "**" + text + "**" : text;
+  /** Of two results for one case and peer, the later counts. */
+  private static List<Comparison> replacingGroups(List<Comparison> old, List<Comparison> fresh) {
+    List<String> groups = fresh.stream().map(Comparison::group).distinct().toList();
+    Map<List<String>, Comparison> rows = new LinkedHashMap<>();
+    Stream.concat(old.stream().filter(row -> !groups.contains(row.group())), fresh.stream())
+        .forEach(row -> rows.put(List.of(row.group(), row.name(), row.device(), row.peer()), row));
+    List<String> order = List.copyOf(Bench.groups().keySet());
+    return rows.values().stream()
+        .sorted((a, b) -> order.indexOf(a.group()) - order.indexOf(b.group()))
+        .toList();
   }
 
-  static String speed(Comparison row) {
-    return digits(row.speed(), row.speed() >= 1 && row.speed() < 2 ? 3 : 2) + "x";
+  /** Lines that are no results, such as a driver's warnings, are passed over. */
+  private static List<Comparison> readJson(Path file) throws IOException {
+    return Files.readAllLines(file).stream()
+        .filter(line -> line.startsWith("{"))
+        .map(line -> Run.JSON.readValue(line, Comparison.class))
+        .toList();
   }
 
-  private static String digits(double value, int count) {
-    return new BigDecimal(value).round(new MathContext(count)).toPlainString();
+  private static List<Comparison> read(Path file) throws IOException {
+    List<Comparison> rows = new ArrayList<>();
+    for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
+      if (!line.equals(HEADER)) {
+        String[] cells = line.split("\t", -1);
+        double millis = Double.parseDouble(cells[4]);
+        double peerMillis = millis * Double.parseDouble(cells[5]);
+        double target = Double.parseDouble(cells[6]);
+        rows.add(
+            new Comparison(cells[0], cells[1], cells[2], cells[3], millis, peerMillis, target));
+      }
+    }
+    return rows;
+  }
+
+  private static void write(Path file, List<Comparison> rows) throws IOException {
+    List<String> lines = new ArrayList<>(List.of(HEADER));
+    for (Comparison row : rows) {
+      lines.add(
+          String.format(
+              Locale.ROOT,
+              "%s\t%s\t%s\t%s\t%.4g\t%.4g\t%.4g",
+              row.group(),
+              row.name(),
+              row.device(),
+              row.peer(),
+              row.kilnMillis(),
+              row.speed(),
+              row.target()));
+    }
+    Files.write(file, lines);
   }
 }

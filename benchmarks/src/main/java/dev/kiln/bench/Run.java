@@ -202,7 +202,7 @@ final class Run {
   void rankMisses() {
     List<Comparison> missed =
         rows.stream()
-            .filter(row -> row.attainment() < 1)
+            .filter(Comparison::missed)
             .sorted(Comparator.comparingDouble(Comparison::attainment))
             .toList();
     if (!json && !missed.isEmpty()) {

@@ -23,6 +23,23 @@ import org.jspecify.annotations.Nullable;
  * <p>It is immutable, so <b>asking twice gives the same numbers</b>. For new ones, take another
  * {@link #stream} or {@link #skip} those that you have used. Different distributions and types are
  * independent of each other. The generator is Philox4x32-10, which does not suit cryptography.
+ *
+ * <p>Its key is the seed. Its counter is the number of a block of 128 bits, the stream and the tag
+ * below. NumPy's {@code Philox} is the 64-bit variant, and gives other numbers. An array is the
+ * fastest form, since it uses all of each block. An expression of {@code ops} has room for two
+ * draws.
+ *
+ * <table class="striped">
+ * <caption>How the numbers are made</caption>
+ * <tr><th>At an index<th>From the generator's bits<th>Tag
+ * <tr><td>{@code bits(i)}<td>64 as they are<td>0
+ * <tr><td>{@code uniformFloat(i)}<td>The top 24 of 32, over 2^24. It is never 1<td>1
+ * <tr><td>{@code uniformDouble(i)}<td>The top 53 of 64, over 2^53<td>2
+ * <tr><td>{@code normalFloat(i)}<td>Box-Muller: 32 for the radius and 32 for the angle give a
+ * cosine and a sine. The tails end at 6.56<td>3
+ * <tr><td>{@code normalDouble(i)}<td>The same with 64 for each. The tails end at 9.35<td>4
+ * <tr><td>{@code integer(i, low, high)}<td>64, scaled to the {@code int}s below {@code high}<td>5
+ * </table>
  */
 public final class Philox implements Serializable {
   private static final long serialVersionUID = 1;

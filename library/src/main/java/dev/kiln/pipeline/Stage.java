@@ -23,6 +23,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A stage must leave what it reads unchanged, and overwrite all that it writes. Stages are
  * immutable: each method returns a new one.
+ *
+ * <p>A built-in kernel must agree with the launches exactly for integers, and within {@code
+ * Tolerance.DEFAULT} for floating point. Otherwise the launches run on that device, or on the next
+ * candidate if it has no compiler.
  */
 public final class Stage {
   record BuiltIn(String name, BiFunction<Kernel, Buffers, Launch> launch) {}

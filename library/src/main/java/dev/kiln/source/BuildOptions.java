@@ -12,6 +12,30 @@ import org.jspecify.annotations.Nullable;
  * An immutable set of compiler options. Sets that mean the same are equal and give the same {@link
  * #arguments()}, so they share a cached program. Defines and include folders belong to {@link
  * Source}.
+ *
+ * <table class="striped">
+ * <caption>The drivers' spellings</caption>
+ * <tr><th>{@code Flag}<th>Driver's spelling<th>Refused with
+ * <tr><td>{@code SINGLE_PRECISION_CONSTANTS}<td>{@code -cl-single-precision-constant}<td>
+ * <tr><td>{@code DENORMALS_ARE_ZERO}<td>{@code -cl-denorms-are-zero}<td>
+ * <tr><td>{@code CORRECTLY_ROUNDED_DIVIDE_SQRT}<td>{@code
+ * -cl-fp32-correctly-rounded-divide-sqrt}<td>{@code UNSAFE_MATH}, {@code FAST_RELAXED_MATH}
+ * <tr><td>{@code NO_OPTIMIZATION}<td>{@code -cl-opt-disable}<td>
+ * <tr><td>{@code MAD}<td>{@code -cl-mad-enable}<td>
+ * <tr><td>{@code NO_SIGNED_ZEROS}<td>{@code -cl-no-signed-zeros}<td>
+ * <tr><td>{@code UNSAFE_MATH}<td>{@code -cl-unsafe-math-optimizations}<td>
+ * <tr><td>{@code FINITE_MATH}<td>{@code -cl-finite-math-only}<td>
+ * <tr><td>{@code FAST_RELAXED_MATH}<td>{@code -cl-fast-relaxed-math}<td>
+ * <tr><td>{@code UNIFORM_WORK_GROUPS}<td>{@code -cl-uniform-work-group-size}<td>
+ * <tr><td>{@code NO_WARNINGS}<td>{@code -w}<td>{@code WARNINGS_AS_ERRORS}
+ * <tr><td>{@code WARNINGS_AS_ERRORS}<td>{@code -Werror}<td>
+ * <tr><td>{@code DEBUG_INFO}<td>{@code -g}<td>
+ * </table>
+ *
+ * <p>A build throws {@code IllegalArgumentException} if the device lacks the language version or
+ * {@code CORRECTLY_ROUNDED_DIVIDE_SQRT}, and {@code BuildException} if it refuses a raw option.
+ * {@code UNIFORM_WORK_GROUPS} and {@code DEBUG_INFO} are left out where it lacks them. A raw option
+ * is one word without quotes or backslashes.
  */
 public final class BuildOptions {
   /** No options: the driver's default language, and nothing that changes results. */

@@ -17,6 +17,35 @@ import org.jspecify.annotations.Nullable;
  * <p>Serializing expands the source, so that the copy needs no files, and builds and reports errors
  * as this one does. Defines added to the copy cannot change which headers it has. The serialized
  * form suits only the same version of Kiln.
+ *
+ * <p>Includes mean what they do to a C preprocessor, with guards, {@code #pragma once}, recursion,
+ * computed names, {@code #include_next}, {@code __has_include} and {@code #line}. Four things are
+ * not supported:
+ *
+ * <ul>
+ *   <li>A header name computed from a driver's macro other than {@code __OPENCL_VERSION__} and
+ *       {@code __OPENCL_C_VERSION__}. Choose the header with {@code #if} instead.
+ *   <li>A header's include guard that is predefined through a driver's environment variable. Use
+ *       {@code define}.
+ *   <li>A header name from a macro that has several definitions and is restored by a {@code
+ *       _Pragma("pop_macro(...)")} amid code or inside another macro. Put the pragma on a line of
+ *       its own.
+ *   <li>An include spelled with trigraphs.
+ * </ul>
+ *
+ * <table class="striped">
+ * <caption>Limits on a source</caption>
+ * <tr><th>Limit on<th>Value
+ * <tr><td>one file, and the expanded text<td>64 MiB
+ * <tr><td>nesting of includes, and of macro arguments in a directive<td>200
+ * <tr><td>includes in one program<td>100,000
+ * <tr><td>directives in one program, with a header's counted at each include<td>1,000,000
+ * <tr><td>tokens that macros make in the directives that decide includes; a long token counts as
+ * several<td>1,000,000
+ * <tr><td>tests of driver macros on which one include depends<td>1,500
+ * <tr><td>steps to combine such tests<td>1,000,000
+ * <tr><td>ways in which driver macros can vary one computed include<td>256
+ * </table>
  */
 public final class Source implements Serializable {
   private static final long serialVersionUID = 1;

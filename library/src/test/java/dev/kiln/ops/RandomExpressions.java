@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.BinaryOperator;
 
-/** Seeded expressions and data, made only of what docs/ops.md promises the same bits for. */
+/** Seeded expressions and data, made only of what the package promises the same bits for. */
 final class RandomExpressions {
   /** An expression, and how it reads in a failure's message. */
   record Shown<A>(Expr<A> expr, String text) {}

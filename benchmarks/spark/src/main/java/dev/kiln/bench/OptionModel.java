@@ -7,23 +7,23 @@ import org.apache.spark.sql.api.java.UDF4;
 /** Ways to price a European call, each as a Java UDF and, line for line, as a kernel. */
 enum OptionModel implements UDF4<Double, Double, Double, Double, Double> {
   /** One closed form, which costs about as much as Spark's handling of the row. */
-  BLACK_SCHOLES {
+  BLACK_SCHOLES("Black-Scholes") {
     @Override
-    public Double call(Double spot, Double strike, Double years, Double sigma) {
-      return price(spot, strike, Math.log(spot / strike), RATE * years, sigma * sigma * years);
+    double price(double spot, double strike, double years, double sigma) {
+      return closedForm(spot, strike, Math.log(spot / strike), RATE * years, sigma * sigma * years);
     }
   },
 
   /** Merton's jump diffusion, with jumps of no expected size: a closed form for each count. */
-  MERTON {
+  MERTON("Merton") {
     @Override
-    public Double call(Double spot, Double strike, Double years, Double sigma) {
+    double price(double spot, double strike, double years, double sigma) {
       double logRatio = Math.log(spot / strike);
       double weight = Math.exp(-JUMP_RATE * years);
       double price = 0;
       for (int jumps = 0; jumps < JUMPS; jumps++) {
         double variance = sigma * sigma * years + jumps * JUMP_VARIANCE;
-        price += weight * price(spot, strike, logRatio, RATE * years, variance);
+        price += weight * closedForm(spot, strike, logRatio, RATE * years, variance);
         weight *= JUMP_RATE * years / (jumps + 1);
       }
       return price;
@@ -37,6 +37,19 @@ enum OptionModel implements UDF4<Double, Double, Double, Double, Double> {
   /** More jumps than this in three years have a chance of 1 in 10,000. */
   private static final int JUMPS = 12;
 
+  final String title;
+
+  OptionModel(String title) {
+    this.title = title;
+  }
+
+  abstract double price(double spot, double strike, double years, double sigma);
+
+  @Override
+  public Double call(Double spot, Double strike, Double years, Double sigma) {
+    return price(spot, strike, years, sigma);
+  }
+
   /** The source of the kernel "price", whose work-items each take the lanes of {@code real}. */
   Source source(String real) {
     return Source.resource(OptionModel.class, "options.cl")
@@ -49,7 +62,7 @@ enum OptionModel implements UDF4<Double, Double, Double, Double, Double> {
         .define("JUMPS", JUMPS);
   }
 
-  private static double price(
+  private static double closedForm(
       double spot, double strike, double logRatio, double growth, double variance) {
     double spread = Math.sqrt(variance);
     double d1 = (logRatio + growth) / spread + 0.5 * spread;

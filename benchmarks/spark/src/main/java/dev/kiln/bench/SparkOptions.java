@@ -6,8 +6,11 @@ import static org.apache.spark.sql.functions.udf;
 import static org.apache.spark.sql.types.DataTypes.DoubleType;
 
 import dev.kiln.Device;
+import dev.kiln.spark.JavaRowKernel;
 import dev.kiln.spark.Output;
 import dev.kiln.spark.RowKernel;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -24,19 +27,22 @@ final class SparkOptions {
     warmUp(spark);
     Dataset<Row> options = options(spark, millions * 1_000_000L);
     String size = "spark " + millions + "M options, ";
-    compare(run, device, size + "Merton", options, OptionModel.MERTON, "double8", 2);
-    if (!run.quick) {
-      compare(
-          run, device, size + "Black-Scholes", options, OptionModel.BLACK_SCHOLES, "double8", 1);
-      // No target: it shows what a driver loses when it does not vectorize exp and log itself.
-      compare(
-          run,
-          device,
-          size + "B-S without vectors",
-          options,
-          OptionModel.BLACK_SCHOLES,
-          "double",
-          0);
+    for (OptionModel model : OptionModel.values()) {
+      double target = model == OptionModel.MERTON ? 2 : 1;
+      List<Dataset<Row>> forms =
+          List.of(
+              inJava(options, model),
+              inJavaKernel(options, model),
+              inOpenClC(options, model, Run.isGpu(device) ? "double" : "double8"));
+      double[] totals = new double[forms.size()];
+      var tasks = new Run.Task[forms.size()];
+      Arrays.setAll(tasks, i -> () -> totals[i] = total(forms.get(i)));
+      double[] millis = run.race(tasks);
+      for (int i = 1; i < tasks.length; i++) {
+        String name = size + model.title + (i == 1 ? ", Java kernel" : ", OpenCL C");
+        Run.check(Math.abs(totals[i] / totals[0] - 1) < 1e-10, name);
+        run.report(name, device.name(), "Java UDF", millis[i], millis[0], target);
+      }
     }
     options.unpersist(true);
   }
@@ -56,7 +62,8 @@ final class SparkOptions {
   private static void warmUp(SparkSession spark) {
     Dataset<Row> few = options(spark, 200_000);
     for (int i = 0; i < 15; i++) {
-      total(inKiln(few, OptionModel.MERTON, "double8"));
+      total(inJavaKernel(few, OptionModel.MERTON));
+      total(inOpenClC(few, OptionModel.MERTON, "double8"));
       total(inJava(few, OptionModel.MERTON));
     }
     few.unpersist(true);
@@ -66,26 +73,23 @@ final class SparkOptions {
     return options.withColumn("call", udf(model, DoubleType).apply(INPUTS));
   }
 
-  private static Dataset<Row> inKiln(Dataset<Row> options, OptionModel model, String real) {
+  private static Dataset<Row> inOpenClC(Dataset<Row> options, OptionModel model, String real) {
     return RowKernel.of(model.source(real), "price")
         .apply(options, INPUTS[0], INPUTS[1], INPUTS[2], INPUTS[3], Output.of("call", DoubleType));
   }
 
-  private static void compare(
-      Run run,
-      Device device,
-      String name,
-      Dataset<Row> options,
-      OptionModel model,
-      String real,
-      double target)
-      throws Exception {
-    Dataset<Row> inJava = inJava(options, model);
-    Dataset<Row> inKiln = inKiln(options, model, real);
-    double[] totals = new double[2];
-    double[] millis = run.race(() -> totals[0] = total(inKiln), () -> totals[1] = total(inJava));
-    Run.check(Math.abs(totals[0] / totals[1] - 1) < 1e-10, name);
-    run.report(name, device.name(), "Java UDF", millis[0], millis[1], target);
+  /** The UDF's own method, with nothing boxed. */
+  private static Dataset<Row> inJavaKernel(Dataset<Row> options, OptionModel model) {
+    return JavaRowKernel.of(
+            batch -> {
+              double[] spot = batch.doubles(0);
+              double[] strike = batch.doubles(1);
+              double[] years = batch.doubles(2);
+              double[] sigma = batch.doubles(3);
+              double[] call = batch.doubles(4);
+              return row -> call[row] = model.price(spot[row], strike[row], years[row], sigma[row]);
+            })
+        .apply(options, INPUTS[0], INPUTS[1], INPUTS[2], INPUTS[3], Output.of("call", DoubleType));
   }
 
   private static double total(Dataset<Row> priced) {
