@@ -1,9 +1,12 @@
 package dev.kiln;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.kiln.array.NdArray;
 import dev.kiln.internal.runtime.QueueSet;
 import dev.kiln.internal.runtime.SvmStorage;
+import dev.kiln.parallel.Parallel;
 import dev.kiln.source.Source;
 import java.util.Arrays;
 import java.util.Map;
@@ -17,7 +20,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
-/** Launches, allocations and contexts from 64 platform and virtual threads at once. */
+/** Each kind of work from 64 platform and virtual threads at once. */
 @Tag("once")
 class SoakTest {
   private static final int THREADS = 64;
@@ -26,6 +29,10 @@ class SoakTest {
   private static final int ROUNDS = 10;
 
   private static final int WARM_ROUNDS = 3;
+
+  /** A Java kernel has a program for each set of checks and each shape that its calls need. */
+  private static final int MAX_VARIANTS = 8;
+
   private static final Source ADD =
       Source.of("kernel void add(global int* x, int more) { x[0] += more; }");
 
@@ -73,6 +80,47 @@ class SoakTest {
     }
   }
 
+  /** On arrays that travel, on kept ones, and past an array's end. */
+  private static void callKernels(Context context, int thread, int count, SplittableRandom random) {
+    Parallel device = Parallel.on(context);
+    for (int call = 0; call < count; call++) {
+      int[] values = random.ints(1 + random.nextInt(1 << random.nextInt(12))).toArray();
+      int[] expected = Arrays.stream(values).map(value -> value + thread).toArray();
+      switch (random.nextInt(3)) {
+        case 0 -> addTo(device, values, values.length, thread);
+        case 1 -> {
+          try (var kept = device.keep(values)) {
+            addTo(kept, values, values.length, thread);
+          }
+        }
+        default -> {
+          assertThatExceptionOfType(ArrayIndexOutOfBoundsException.class)
+              .isThrownBy(() -> addTo(device, values, values.length + 1, thread));
+          continue;
+        }
+      }
+      assertThat(Arrays.mismatch(values, expected)).isEqualTo(-1);
+    }
+  }
+
+  private static void addTo(Parallel on, int[] values, int length, int more) {
+    on.forEach(length, i -> values[i] += more);
+  }
+
+  /** Nothing is closed, so only the garbage collector finds the arrays. */
+  private static void computeArrays(
+      Context context, int thread, int count, SplittableRandom random) {
+    for (int chain = 0; chain < count; chain++) {
+      long[] values = random.longs(8 * 24).toArray();
+      NdArray rows = NdArray.of(values, 8, 24).on(context);
+      long[] sums = rows.times(thread + 2).sum(1).toArray(Type.LONG);
+      for (int row = 0; row < sums.length; row++) {
+        assertThat(sums[row])
+            .isEqualTo((thread + 2) * Arrays.stream(values, 24 * row, 24 * row + 24).sum());
+      }
+    }
+  }
+
   static final class Child {
     public static void main(String[] arguments) throws Exception {
       Device staged = Drivers.separateMemory();
@@ -82,6 +130,8 @@ class SoakTest {
           soak("staged allocations", staged, 1_000_000, SoakTest::allocate);
           soak("allocations", Drivers.device(), 1_000_000, SoakTest::allocate);
         }
+        case "kernels" -> soak("Java kernels", staged, 1_000_000, SoakTest::callKernels);
+        case "arrays" -> soak("array chains", staged, 100_000, SoakTest::computeArrays);
         default -> soak("contexts", staged, 10_000, SoakTest::open);
       }
     }
@@ -96,9 +146,10 @@ class SoakTest {
       for (int round = 0; round < ROUNDS; round++) {
         warm = round == WARM_ROUNDS ? settledFootprint() : warm;
         runRound(context, round, count, work);
+        System.gc(); // finds the dropped arrays
         context.finish();
         SvmStorage.releaseUnused();
-        checkHandles(counted.driver().held());
+        checkHandles(counted.driver().held(), name, count);
       }
       Footprint growth = settledFootprint().minus(warm);
       System.out.printf(
@@ -146,16 +197,21 @@ class SoakTest {
     return Footprint.now();
   }
 
-  private static void checkHandles(Map<String, Integer> held) {
-    assertThat(held).containsEntry("CONTEXT", 1).containsEntry("PROGRAM", 1);
-    assertThat(held.getOrDefault("KERNEL", 0)).isLessThanOrEqualTo(1);
+  private static void checkHandles(Map<String, Integer> held, String name, int count) {
+    boolean arrays = name.equals("array chains");
+    int programs = arrays || name.equals("Java kernels") ? MAX_VARIANTS : 1;
+    // The two arrays of a chain may wait a few rounds for the garbage collector.
+    int dropped = arrays ? 2 * count * THREADS * WARM_ROUNDS : 0;
+    assertThat(held).containsEntry("CONTEXT", 1);
+    assertThat(held.get("PROGRAM")).isBetween(1, programs);
+    assertThat(held.getOrDefault("KERNEL", 0)).isLessThanOrEqualTo(programs);
     assertThat(held.get("COMMAND_QUEUE"))
         .as("three sets, and one for mapping")
         .isLessThanOrEqualTo(3 * QueueSet.MAX_QUEUES + 1);
     assertThat(held.getOrDefault("EVENT", 0)).isLessThanOrEqualTo(64 * held.get("COMMAND_QUEUE"));
     assertThat(held.getOrDefault("MEM_OBJECT", 0))
         .as("pooled, and staging of two sizes")
-        .isLessThanOrEqualTo(64 + 2 * THREADS + 16);
+        .isLessThanOrEqualTo(64 + 2 * THREADS + 16 + dropped);
   }
 
   private static void inChild(String part) {
@@ -199,6 +255,16 @@ class SoakTest {
   @Test
   void allocations() {
     inChild("allocations");
+  }
+
+  @Test
+  void kernels() {
+    inChild("kernels");
+  }
+
+  @Test
+  void arrays() {
+    inChild("arrays");
   }
 
   @Test

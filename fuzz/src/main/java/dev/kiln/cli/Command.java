@@ -1,7 +1,7 @@
 package dev.kiln.cli;
 
+import static dev.kiln.fuzz.Target.require;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kiln.cli.io.Printer;
 import dev.kiln.cli.io.Session;
@@ -30,12 +30,14 @@ record Command(int exitCode, String out, String err) {
   }
 
   String results() {
-    assertThat(exitCode).as(err).isZero();
+    require(exitCode == 0, "it succeeds, but it said " + err);
     return out;
   }
 
   void isRefused(String reason) {
-    assertThat(exitCode).as(out).isNotZero();
-    assertThat(err).contains(reason).doesNotContain("--verbose", "out of memory");
+    require(exitCode != 0, "it is refused, but it printed " + out);
+    require(
+        err.contains(reason) && !err.contains("--verbose") && !err.contains("out of memory"),
+        "'%s' is the reason in %s".formatted(reason, err));
   }
 }

@@ -1,11 +1,14 @@
 package dev.kiln.fuzz;
 
+import dev.kiln.Engine;
 import dev.kiln.OclgrindLogTarget;
 import dev.kiln.ProgramEntryTarget;
 import dev.kiln.RulesTarget;
 import dev.kiln.SignaturesTarget;
 import dev.kiln.SpirVTarget;
 import dev.kiln.VersionTarget;
+import dev.kiln.array.ArrayStepsTarget;
+import dev.kiln.cli.ImageStepsTarget;
 import dev.kiln.cli.devices.ProfileTarget;
 import dev.kiln.cli.run.ArgumentsTarget;
 import dev.kiln.cli.tune.FormulaTarget;
@@ -13,6 +16,7 @@ import dev.kiln.internal.dispatch.CostsTarget;
 import dev.kiln.internal.probe.VerdictsTarget;
 import dev.kiln.internal.store.EntryTarget;
 import dev.kiln.media.ImageTarget;
+import dev.kiln.media.StackTarget;
 import dev.kiln.npy.NpyTarget;
 import dev.kiln.select.ScoresTarget;
 import dev.kiln.source.BuildLogTarget;
@@ -57,6 +61,10 @@ public final class Fuzzer {
     TARGETS.put("jpeg", () -> ImageTarget.written("jpeg"));
     TARGETS.put("bmp", () -> ImageTarget.written("bmp"));
     TARGETS.put("tiff", () -> ImageTarget.written("tiff"));
+    TARGETS.put("stacks", StackTarget::new);
+    TARGETS.put("image-steps", ImageStepsTarget::new);
+    TARGETS.put("arrays", () -> new ArrayStepsTarget(Engine.JAVA));
+    TARGETS.put("device-arrays", () -> new ArrayStepsTarget(Fixtures.device()));
     TARGETS.put("profiles", ProfileTarget::new);
     TARGETS.put("formulas", FormulaTarget::new);
   }

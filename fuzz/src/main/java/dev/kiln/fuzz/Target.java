@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A parser, and what must hold whatever it is given. */
+/** A parser or other code that takes input, and what must hold whatever it is given. */
 public interface Target {
   /** Ordinary inputs, from which others are bred. */
   List<byte[]> seeds() throws IOException;

@@ -26,8 +26,13 @@ class TargetsTest {
     List<byte[]> inputs = new ArrayList<>(target.seeds());
     assertThat(inputs).isNotEmpty();
     var random = new Random(1);
-    // Each signature costs two builds.
-    for (int left = name.equals("signatures") ? 1 : 400; left > 0; left--) {
+    int mutations =
+        switch (name) {
+          case "signatures", "device-arrays" -> 1; // Each costs builds.
+          case "stacks", "image-steps", "arrays" -> 60;
+          default -> 400;
+        };
+    for (int left = mutations; left > 0; left--) {
       inputs.add(mutated(inputs.get(random.nextInt(inputs.size())), random));
     }
     for (byte[] input : inputs) {
