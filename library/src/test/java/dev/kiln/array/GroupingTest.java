@@ -71,11 +71,10 @@ class GroupingTest {
             case('many', skewed, np.where(skewed == 700, floats(n), holed), max(701, n // 5))
             case('sorted', np.sort(skewed), floats(n), max(701, n // 5))
             # Many keys have their sums in shared digits: of all magnitudes, and of runs that pass the greatest float.
-            wild = np.sort(keys(300, n)) if n < 9999 else np.append(keys(300, n // 2), np.sort(keys(300, n // 2)))
+            wild = np.append(keys(300, n // 2), np.sort(keys(300, n // 2)))
             sizes = (floats(len(wild)) * 2.0 ** (wild - 160 + keys(30, len(wild))).clip(-149, 125)).astype('f4')
             sizes[wild == 299] = np.finfo('f4').max
-            for key, odd in enumerate([[np.inf], [-np.inf], [np.nan], [np.inf, -np.inf]]):
-                sizes[np.flatnonzero(wild == 150 + key)[:len(odd)]] = odd
+            wild[:5], sizes[:5] = [150, 151, 152, 153, 153], [np.inf, -np.inf, np.nan, np.inf, -np.inf]
             case('wild', wild, sizes, 301)
             case('counted', wild.astype('i8'), keys(2**31, len(wild)) - 2**30, 301)
             case('rows', keys(4, 1009), floats(1009, 3, 2), 4)
