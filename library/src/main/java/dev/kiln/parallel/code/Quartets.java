@@ -97,13 +97,15 @@ public final class Quartets {
     }
     for (int i = first; i < run.size() && members.size() < SIZE; i++) {
       Step step = routine.step(run.get(i));
-      if (!found.containsKey(run.get(i))
-          && step.slot() == head.slot()
-          && step.kind() == head.kind()
-          && addresses.get(i).constant == start.constant + members.size() * unit
-          && addresses.get(i).multiples.equals(start.multiples)) {
+      boolean isAlike =
+          step.slot() == head.slot()
+              && step.kind() == head.kind()
+              && addresses.get(i).multiples.equals(start.multiples);
+      long distance = addresses.get(i).constant - start.constant;
+      boolean isApart = isAlike && (distance <= -unit || distance >= SIZE * unit);
+      if (!found.containsKey(run.get(i)) && isAlike && distance == members.size() * unit) {
         members.add(run.get(i));
-      } else if (members.isEmpty() || step.operator() == Action.STORE) {
+      } else if (members.isEmpty() || (step.operator() == Action.STORE && !isApart)) {
         break; // Another store might be to the same element.
       }
     }

@@ -130,6 +130,23 @@ class ShapesTest {
   }
 
   @Test
+  void storesOfFourMoveAsOneThoughOthersLieBetween() {
+    String kernel =
+        run(
+            TILES,
+            out ->
+                (x, y) -> {
+                  if (x == 0) {
+                    for (int i = 0; i < 4; i++) {
+                      out[y * W + i] = y + i;
+                      out[y * W + 4 + i] = y - i;
+                    }
+                  }
+                });
+    assertThat(kernel.split("sizeof\\(int4\\)")).hasSizeGreaterThanOrEqualTo(3);
+  }
+
+  @Test
   void aLongAddressIsTestedOnTheIntThatItComesFrom() {
     var memory = MemorySegment.ofArray(in);
     String kernel =
