@@ -27,8 +27,8 @@ public final class Greatest {
     if (k == 0 || lines.size() == 0) {
       return array.newZeros(Type.LONG, withLast(lines, k)).moveAxis(-1, axis);
     }
-    // This length makes the two sorts equally long.
-    long block = (long) Math.sqrt((double) length / k);
+    // This length makes the two sorts about equally long, and keeps the blocks aligned.
+    long block = Long.highestOneBit((long) Math.sqrt(2.0 * length / k));
     if (block < SHORTEST_BLOCK) {
       return bySorting(lines, k).moveAxis(-1, axis).copy();
     }
