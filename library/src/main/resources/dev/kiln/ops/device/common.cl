@@ -21,7 +21,7 @@
 #define GROUP_KERNEL kernel __attribute__((reqd_work_group_size(GROUP, 1, 1))) void
 #endif
 
-// Has a work-group ask for memory that it or a later one will read. It keeps the memory busy while
+// Has a work-group ask for memory that a later one will read. It keeps the memory busy while
 // work-groups compute or wait, and the later loads then come from the cache.
 INLINE void fetch_ahead(global const void* memory, uint bytes) {
 #if PTX && AHEAD

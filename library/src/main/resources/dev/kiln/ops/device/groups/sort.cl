@@ -66,7 +66,6 @@ INLINE void move_tile(SORT_PARAMS, LOCAL_PARAMS, OFFSET base, uint size, uint sh
       held[r] = 32 * r < to_read ? encode(keys[32 * r]) : ~(KEY)0;
     }
   }
-  if (PAIRS) fetch_ahead(values + base, size * sizeof(LOAD));
   UNROLL for (uint digit = 0; digit < RADIX; digit += 32) {
     if (digit + lane < RADIX) own[digit + lane] = 0;
   }
