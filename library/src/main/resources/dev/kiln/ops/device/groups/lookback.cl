@@ -39,16 +39,23 @@ INLINE ACC sibling(PARAMS, volatile global ulong* board, uint tile, uint level) 
   return AS(ACC, (ACC_BITS)(high << 32 | (uint)low));
 }
 
+// What the siblings of all work-items come to. Their waits end apart, and they meet before they trade.
+INLINE ACC siblings(PARAMS, volatile global ulong* board, uint tile, uint level, local ACC* scratch) {
+  ACC one = sibling(ARGS, board, tile, level);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  return group_total(ARGS, one, scratch);
+}
+
 INLINE void post_totals(PARAMS, volatile global ulong* board, uint tile, ACC total, local ACC* scratch) {
   for (uint level = 0, node = tile;; level++, node /= WINDOW) {
     if (ME == 0) post(post_of(board, level, node), total);
     if (node % WINDOW < WINDOW - 1 || level == LEVELS - 1) break;
-    ACC earlier = group_total(ARGS, sibling(ARGS, board, tile, ME < WINDOW ? level : LEVELS), scratch);
+    ACC earlier = siblings(ARGS, board, tile, ME < WINDOW ? level : LEVELS, scratch);
     total = COMBINE(earlier, total);
   }
 }
 
 // Returns what the earlier tiles come to. The first work-items read the highest level.
 INLINE ACC look_back(PARAMS, volatile global ulong* board, uint tile, local ACC* scratch) {
-  return group_total(ARGS, sibling(ARGS, board, tile, LEVELS - 1 - ME / WINDOW), scratch);
+  return siblings(ARGS, board, tile, LEVELS - 1 - ME / WINDOW, scratch);
 }
