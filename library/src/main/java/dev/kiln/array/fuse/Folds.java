@@ -1,5 +1,6 @@
 package dev.kiln.array.fuse;
 
+import dev.kiln.Scalar;
 import dev.kiln.array.fuse.Blueprint.Task;
 import dev.kiln.array.fuse.Listing.Line;
 import dev.kiln.array.fuse.Nest.Merged;
@@ -44,6 +45,13 @@ public record Folds(Home home, ElementStep step, Lazy identity) {
       ElementStep guessing =
           step == ElementStep.MIN ? ElementStep.RUNNING_MIN : ElementStep.RUNNING_MAX;
       return new Folds(home, guessing, identity).fold(value, shape, chosen, finish);
+    }
+    if (home.context() == null
+        && walk.gait() == Walk.Gait.STRIPS
+        && identity.type() == Scalar.FLOAT) {
+      // The JIT does not vectorise a loop whose totals might lie in the array that it reads.
+      return new Folds(home, step, identity.to(Scalar.DOUBLE))
+          .fold(value, shape, chosen, total -> finish.apply(total.to(Scalar.FLOAT)));
     }
     boolean guesses = step.isBetween(ElementStep.RUNNING_MIN, ElementStep.RUNNING_MAX);
     long slots = walk.slots(along.side());
