@@ -13,6 +13,9 @@ import java.util.stream.IntStream;
 
 /** {@code fastest()} against the best of the JVM and the run's devices, from 10 to 10^9 indices. */
 final class FastestLoops {
+  private static final double SETTLING_MILLIS = 2500;
+  private static final int SETTLED_AT_ONCE = 100_000;
+
   private final Run run;
 
   FastestLoops(Run run) {
@@ -36,6 +39,7 @@ final class FastestLoops {
     float[] y = new float[n];
     compare(
         name,
+        n,
         parallel -> parallel.forEach(n, i -> y[i] = 2 * x[i] + 1),
         () -> Arrays.fill(y, 0),
         () -> IntStream.range(0, n).parallel().filter(i -> y[i] == 2 * x[i] + 1).count(),
@@ -46,6 +50,7 @@ final class FastestLoops {
     long[] hits = new long[1];
     compare(
         name,
+        n,
         parallel -> hits[0] = parallel.count(n, i -> isInCircle(i)),
         () -> hits[0] = -1,
         () -> hits[0],
@@ -60,10 +65,20 @@ final class FastestLoops {
 
   /** Times {@code call} on each engine, then spoils its result, calls it again and checks. */
   private void compare(
-      String name, Consumer<Parallel> call, Runnable spoil, LongSupplier outcome, long expected)
+      String name,
+      int n,
+      Consumer<Parallel> call,
+      Runnable spoil,
+      LongSupplier outcome,
+      long expected)
       throws Exception {
     List<Parallel> all = new ArrayList<>(List.of(Parallel.fastest(), Parallel.on(Engine.JAVA)));
     run.devices().forEach(device -> all.add(Parallel.on(device)));
+    // It leaves the JVM only once a device would have repaid its start, and this times what
+    // follows.
+    for (double spent = 0; spent < SETTLING_MILLIS && n > SETTLED_AT_ONCE; ) {
+      spent += Run.millis(() -> call.accept(all.getFirst()));
+    }
     double[] millis =
         Contender.race(
             run, all.stream().map(each -> Contender.of(() -> call.accept(each))).toList());
