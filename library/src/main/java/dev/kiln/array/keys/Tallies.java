@@ -88,14 +88,23 @@ final class Tallies {
     }
   }
 
+  /** The sum stays in a register while the key repeats, since each addition waits for the last. */
   private void addRealSums(Stretch rows, @Nullable Object running) {
+    long held = rows.tally(rows.from()) + at.sum;
+    double sum = real(held);
     for (long row = rows.from(); row < rows.to(); row++) {
       long field = rows.tally(row) + at.sum;
-      addReal(field, values.real(rows.element(row)));
+      if (field != held) {
+        setReal(held, sum);
+        held = field;
+        sum = real(field);
+      }
+      sum += values.real(rows.element(row));
       if (running != null) {
-        Stored.setDouble(running, rows.element(row), real(field));
+        Stored.setDouble(running, rows.element(row), sum);
       }
     }
+    setReal(held, sum);
   }
 
   private void addWholeSums(Stretch rows, @Nullable Object running) {
@@ -240,6 +249,10 @@ final class Tallies {
   }
 
   private void addReal(long field, double value) {
-    Stored.setLong(table, field, Double.doubleToRawLongBits(real(field) + value));
+    setReal(field, real(field) + value);
+  }
+
+  private void setReal(long field, double value) {
+    Stored.setLong(table, field, Double.doubleToRawLongBits(value));
   }
 }
