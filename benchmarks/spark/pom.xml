@@ -18,6 +18,12 @@
   </properties>
 
   <dependencies>
+    <!-- Spark's own version is too old for the Jackson that writes the results. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.23</version>
+    </dependency>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>

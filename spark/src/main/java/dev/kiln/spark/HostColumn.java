@@ -8,6 +8,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.UnsafeArrayData;
 import org.apache.spark.sql.catalyst.util.ArrayData;
 import org.apache.spark.sql.vectorized.ColumnVector;
+import org.jspecify.annotations.Nullable;
 
 /** One column of a batch: its rows' numbers end to end in a Java array, none of them boxed. */
 final class HostColumn {
@@ -15,6 +16,10 @@ final class HostColumn {
 
   final ColumnType shape;
   private final Type<Object> type;
+
+  /** The type of a column of numbers. Asking the shape would take longer than reading a row. */
+  private final ColumnType.@Nullable Element number;
+
   private Object values;
   private int capacity;
   private int length;
@@ -27,6 +32,7 @@ final class HostColumn {
   HostColumn(ColumnType shape) {
     this.shape = shape;
     type = shape.element().type;
+    number = shape.isNumber() ? shape.element() : null;
     values = type.newArray(0);
   }
 
@@ -90,7 +96,7 @@ final class HostColumn {
   }
 
   void add(InternalRow row, int ordinal) {
-    if (!shape.isNumber()) {
+    if (number == null) {
       addArray(
           shape.form() == ColumnType.Form.BINARY
               ? row.getBinary(ordinal)
@@ -98,7 +104,7 @@ final class HostColumn {
       return;
     }
     int at = extend(1);
-    switch (shape.element()) {
+    switch (number) {
       case BYTE -> ((byte[]) values)[at] = row.getByte(ordinal);
       case SHORT -> ((short[]) values)[at] = row.getShort(ordinal);
       case INT -> ((int[]) values)[at] = row.getInt(ordinal);
@@ -182,13 +188,13 @@ final class HostColumn {
 
   /** Sets a field of {@code target} to one row's value, which shares no memory with this. */
   void read(int row, InternalRow target, int ordinal) {
-    if (!shape.isNumber()) {
+    if (number == null) {
       Object copy = type.newArray(lengthOf(row));
       System.arraycopy(values, starts[row], copy, 0, lengthOf(row));
       target.update(ordinal, shape.form() == ColumnType.Form.BINARY ? copy : pack(copy));
       return;
     }
-    switch (shape.element()) {
+    switch (number) {
       case BYTE -> target.setByte(ordinal, ((byte[]) values)[row]);
       case SHORT -> target.setShort(ordinal, ((short[]) values)[row]);
       case INT -> target.setInt(ordinal, ((int[]) values)[row]);

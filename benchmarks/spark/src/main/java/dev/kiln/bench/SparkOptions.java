@@ -10,7 +10,9 @@ import dev.kiln.spark.JavaRowKernel;
 import dev.kiln.spark.Output;
 import dev.kiln.spark.RowKernel;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.Column;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -28,21 +30,16 @@ final class SparkOptions {
     Dataset<Row> options = options(spark, millions * 1_000_000L);
     String size = "spark " + millions + "M options, ";
     for (OptionModel model : OptionModel.values()) {
-      double target = model == OptionModel.MERTON ? 2 : 1;
-      List<Dataset<Row>> forms =
-          List.of(
-              inJava(options, model),
-              inJavaKernel(options, model),
-              inOpenClC(options, model, Run.isGpu(device) ? "double" : "double8"));
-      double[] totals = new double[forms.size()];
-      var tasks = new Run.Task[forms.size()];
-      Arrays.setAll(tasks, i -> () -> totals[i] = total(forms.get(i)));
-      double[] millis = run.race(tasks);
-      for (int i = 1; i < tasks.length; i++) {
-        String name = size + model.title + (i == 1 ? ", Java kernel" : ", OpenCL C");
-        Run.check(Math.abs(totals[i] / totals[0] - 1) < 1e-10, name);
-        run.report(name, device.name(), "Java UDF", millis[i], millis[0], target);
+      Map<String, Dataset<Row>> forms = new LinkedHashMap<>();
+      forms.put("Java UDF", inJava(options, model));
+      forms.put("Java kernel", inJavaKernel(options, model));
+      if (!Run.isGpu(device)) {
+        forms.put("OpenCL C", inOpenClC(options, model, "double8"));
       }
+      if (Run.isGpu(device) || model == OptionModel.BLACK_SCHOLES) {
+        forms.put("OpenCL C without vectors", inOpenClC(options, model, "double"));
+      }
+      compare(run, device, size + model.title, forms, model == OptionModel.MERTON ? 2 : 1);
     }
     options.unpersist(true);
   }
@@ -90,6 +87,23 @@ final class SparkOptions {
               return row -> call[row] = model.price(spot[row], strike[row], years[row], sigma[row]);
             })
         .apply(options, INPUTS[0], INPUTS[1], INPUTS[2], INPUTS[3], Output.of("call", DoubleType));
+  }
+
+  /** The first form is the peer of the others. */
+  private static void compare(
+      Run run, Device device, String job, Map<String, Dataset<Row>> forms, double target)
+      throws Exception {
+    List<String> names = List.copyOf(forms.keySet());
+    List<Dataset<Row>> queries = List.copyOf(forms.values());
+    double[] totals = new double[queries.size()];
+    var tasks = new Run.Task[queries.size()];
+    Arrays.setAll(tasks, i -> () -> totals[i] = total(queries.get(i)));
+    double[] millis = run.race(tasks);
+    for (int i = 1; i < tasks.length; i++) {
+      String name = job + ", " + names.get(i);
+      Run.check(Math.abs(totals[i] / totals[0] - 1) < 1e-10, name);
+      run.report(name, device.name(), names.getFirst(), millis[i], millis[0], target);
+    }
   }
 
   private static double total(Dataset<Row> priced) {
