@@ -69,8 +69,13 @@ final class Bands {
     return deep.span() > 1 ? band + down.span() - 1 : down.span();
   }
 
+  /** How many planes are made together, so that they share the rows that they fetch. */
+  int abreast() {
+    return deep.span() > 1 ? 4 : 1;
+  }
+
   private int planesKept() {
-    return Math.min(deep.span(), voxels.depth() + 1);
+    return Math.min(deep.span() + abreast() - 1, voxels.depth() + 1);
   }
 
   private int rowLength() {
@@ -90,9 +95,12 @@ final class Bands {
               Worker worker = workers.get();
               int front = task / bands * slab;
               int top = task % bands * band;
-              for (int z = front; z < Math.min(front + slab, voxels.depth()); z++) {
+              int back = Math.min(front + slab, voxels.depth());
+              for (int first = front; first < back; first += abreast()) {
                 for (int y = top; y < Math.min(top + band, voxels.height()); y++) {
-                  worker.make(z, y);
+                  for (int z = first; z < Math.min(first + abreast(), back); z++) {
+                    worker.make(z, y);
+                  }
                 }
               }
             });
@@ -148,7 +156,7 @@ final class Bands {
 
   /** Under a window longer than an axis, all indices that stand for one row share it. */
   private <A> Rows<A> continued(Type<A> type, Rows.Action<A> reader) {
-    boolean foldsPlanes = deep.span() > voxels.depth();
+    boolean foldsPlanes = planesKept() > voxels.depth();
     boolean foldsRows = rowsKept(high) > voxels.height();
     int kept = foldsRows ? voxels.height() + 1 : rowsKept(high);
     return new Rows<>(type, rowLength(), planesKept(), kept, reader) {

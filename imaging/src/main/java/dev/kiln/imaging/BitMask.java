@@ -29,7 +29,7 @@ final class BitMask {
 
   /** Paints some neighbouring pixels of the word at an index, whose first has this position. */
   interface Brush extends Serializable {
-    void paint(WritableCells out, long first, int at, int column, int fromBit, int toBit);
+    void paint(Slots out, long first, int at, int column, int fromBit, int toBit);
   }
 
   final Voxels voxels;
@@ -117,7 +117,7 @@ final class BitMask {
   /** A new picture of zeros, in which a brush paints the mask's pixels. */
   NdArray paint(Type<?> type, Brush brush) {
     NdArray picture = array.newZeros(type, voxels.shape());
-    WritableCells out = picture.writableCells();
+    var out = new Slots(picture);
     int width = voxels.width();
     // Neighbours on a GPU should write close to each other.
     int span = Stacks.isOnGpu(array) ? 4 : Integer.SIZE;

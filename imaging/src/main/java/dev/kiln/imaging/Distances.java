@@ -47,8 +47,8 @@ final class Distances {
       across(
           bits,
           axis == 0,
-          from.cells(),
-          squares.writableCells(),
+          new Slots(from),
+          new Slots(squares),
           (float) (sizes[axis] / unit),
           last);
     }
@@ -62,8 +62,8 @@ final class Distances {
   private static NdArray alongRows(BitMask mask, float size) {
     Voxels voxels = mask.voxels;
     int width = voxels.width();
-    NdArray nearest = mask.array.newUninitialized(Type.INT, 2, mask.length);
-    WritableCells gaps = nearest.writableCells();
+    NdArray nearest = mask.array.newUninitialized(Type.INT, 2L * mask.length);
+    var gaps = new Slots(nearest);
     // For each word, the last background before it and the first after it, or -1.
     nearest
         .parallel()
@@ -75,12 +75,12 @@ final class Distances {
               int after = -1;
               for (int column = 0; column < mask.columns; column++) {
                 int at = mask.index(column, y, z);
-                gaps.setInt(0, at, before);
+                gaps.set(2L * at, before);
                 int zeros = ~mask.get(at) & mask.pixelsOf(column);
                 before = zeros == 0 ? before : column * Integer.SIZE + highest(zeros);
                 int mirrored = mask.columns - 1 - column;
                 at = mask.index(mirrored, y, z);
-                gaps.setInt(1, at, after);
+                gaps.set(2L * at + 1, after);
                 zeros = ~mask.get(at) & mask.pixelsOf(mirrored);
                 after = zeros == 0 ? after : mirrored * Integer.SIZE + BitMask.lowest(zeros);
               }
@@ -93,8 +93,8 @@ final class Distances {
               int zeros = ~mask.get(at) & mask.pixelsOf(column);
               int earlier = zeros & ~(-1 << from);
               int later = zeros & (-1 << from);
-              int before = earlier == 0 ? gaps.getInt(0, at) : start + highest(earlier);
-              int after = later == 0 ? gaps.getInt(1, at) : start + BitMask.lowest(later);
+              int before = earlier == 0 ? gaps.get(2L * at) : start + highest(earlier);
+              int after = later == 0 ? gaps.get(2L * at + 1) : start + BitMask.lowest(later);
               for (int bit = from; bit < to; bit++) {
                 int steps =
                     Math.min(
@@ -113,7 +113,7 @@ final class Distances {
    * @param unit for the last axis, which gives distances and not squares; else 0
    */
   private static void across(
-      BitMask mask, boolean inDepth, Cells in, WritableCells out, float size, float unit) {
+      BitMask mask, boolean inDepth, Slots in, Slots out, float size, float unit) {
     Voxels voxels = mask.voxels;
     int width = voxels.width();
     int length = inDepth ? voxels.depth() : voxels.height();
@@ -123,7 +123,7 @@ final class Distances {
     // Places count from 1. The odd ones are solved last, so nothing needs their sources.
     long evens = length / 2 + 1L;
     NdArray found = mask.array.newUninitialized(Type.INT, sheets * evens * width);
-    WritableCells sources = found.writableCells();
+    var sources = new Slots(found);
     float perPixel = 1 / size;
     int span = Stacks.isOnGpu(found) ? 1 : Integer.SIZE;
     for (int stride = Integer.highestOneBit(length); stride > 0; stride /= 2) {
@@ -147,11 +147,11 @@ final class Distances {
                   long noted = sheet * evens * width + x;
                   int low = own - step;
                   if (low >= 0 && in.getFloat(line + low * pitch) != 0) {
-                    low = sources.getInt(noted + (long) ((place - step) >> 1) * width);
+                    low = sources.get(noted + (long) ((place - step) >> 1) * width);
                   }
                   int high = own + step;
                   if (high < length && in.getFloat(line + high * pitch) != 0) {
-                    high = sources.getInt(noted + (long) ((place + step) >> 1) * width);
+                    high = sources.get(noted + (long) ((place + step) >> 1) * width);
                   }
                   float least = in.getFloat(line + own * pitch);
                   int source = own;
@@ -167,7 +167,7 @@ final class Distances {
                   out.setFloat(
                       line + own * pitch, unit == 0 ? least : (float) Math.sqrt(least) * unit);
                   if (step > 1) {
-                    sources.setInt(noted + (long) (place >> 1) * width, source);
+                    sources.set(noted + (long) (place >> 1) * width, source);
                   }
                 }
               });

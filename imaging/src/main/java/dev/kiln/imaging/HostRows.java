@@ -15,7 +15,7 @@ final class HostRows {
   private final int width;
   private final int mask;
 
-  /** A row in the picture's own type. */
+  /** A row in the picture's own type. Floats need none. */
   private final Object stored;
 
   /** The picture must be dense, of floats or of integers that an int holds. */
@@ -25,7 +25,7 @@ final class HostRows {
     height = (int) picture.shape(-2);
     width = (int) picture.shape(-1);
     mask = type.equals(Type.UCHAR) ? 0xFF : type.equals(Type.USHORT) ? 0xFFFF : -1;
-    stored = type.newArray(width);
+    stored = type.newArray(type.equals(Type.FLOAT) ? 0 : width);
   }
 
   /** The picture in a form that the constructor takes. Other types become floats. */

@@ -23,8 +23,14 @@ record Labelled(NdArray labels, int count) {
       return new Labelled(labels, 0);
     }
     // Without its sign, a negative label is greater than all others.
-    var unsigned = Ops.of(labels.type()).map(label -> label.to(Type.LONG).as(Type.ULONG)).max();
-    long count = labels.placed(unsigned).apply(labels.data()).longValue();
+    long count;
+    if (labels.type().equals(Type.INT)) {
+      var unsigned = Ops.of(Type.INT).map(label -> label.xor(Integer.MIN_VALUE)).max();
+      count = labels.placed(unsigned).apply(labels.data()).intValue() ^ Integer.MIN_VALUE;
+    } else {
+      var unsigned = Ops.of(labels.type()).map(label -> label.to(Type.LONG).as(Type.ULONG)).max();
+      count = labels.placed(unsigned).apply(labels.data()).longValue();
+    }
     long most = Math.clamp(labels.size(), ALWAYS_ALLOWED, Slots.MOST / Tally.FIELDS - 1);
     if (count < 0 || count > most) {
       throw new IllegalArgumentException(
@@ -76,13 +82,13 @@ record Labelled(NdArray labels, int count) {
     NdArray result = placed.newUninitialized(Type.INT, voxels.shape());
     var table = new Slots(NdArray.of(numbers).beside(placed));
     Cells in = placed.cells();
-    WritableCells out = result.writableCells();
+    var out = new Slots(result);
     int last = count;
     placed
         .parallel()
         .forEachLong(
             placed.size(),
-            i -> out.setInt(i, table.get(Math.max(0, Math.min(in.getInt(i), last)))));
+            i -> out.set(i, table.get(Math.max(0, Math.min(in.getInt(i), last)))));
     return result;
   }
 }

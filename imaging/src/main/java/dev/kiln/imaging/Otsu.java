@@ -1,5 +1,6 @@
 package dev.kiln.imaging;
 
+import dev.kiln.Engine;
 import dev.kiln.Scalar;
 import dev.kiln.Type;
 import dev.kiln.array.NdArray;
@@ -42,7 +43,14 @@ final class Otsu {
 
   private double overOwnRange() {
     boolean isWhole = !samples.type().scalar().isFloating();
-
+    if (Stacks.isOnHost(samples) && samples.type().equals(Type.FLOAT)) {
+      var floats = new HostFloats(samples);
+      double[] range = floats.range();
+      if (HostFloats.canCount(BINS, range[0], range[1])) {
+        var exact = Ops.of(Type.FLOAT).histogram(BINS, range[0], range[1]).on(Engine.JAVA);
+        return middle(floats.histogram(BINS, (float) range[0], (float) range[1], exact::apply), range[0], range[1]);
+      }
+    }
     double low = apply(values().min()).doubleValue();
     double high = apply(values().max()).doubleValue();
     if (!Double.isFinite(low) || !Double.isFinite(high)) {
@@ -84,6 +92,12 @@ final class Otsu {
                   .map(place -> place.to(Type.INT).max(0).min(BINS - 1))
                   .histogram(BINS));
     }
+    return middle(counts, low, high);
+  }
+
+  /** The middle of the last dark bin. */
+  private double middle(long[] counts, double low, double high) {
+    boolean isFloat = samples.type().equals(Type.FLOAT);
     double share = (split(counts) + 0.5) / BINS;
     double middle = low * (1 - share) + high * share;
     // Rounding must not leave the greatest value below the threshold.

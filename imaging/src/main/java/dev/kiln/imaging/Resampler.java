@@ -63,7 +63,11 @@ record Resampler(
             extent,
             margin);
     NdArray result = stack.newUninitialized(type, shape);
-    Stacks.forEachVoxel(result, in.kernel(method, type, result.writableCells()));
+    if (Stacks.isOnHost(result) && method != Interpolation.NEAREST && source.size() <= Slots.MOST) {
+      RowResampler.fill(result, in, source, isCubic);
+    } else {
+      Stacks.forEachVoxel(result, in.kernel(method, type, result.writableCells()));
+    }
     if (isCubic) {
       Stacks.release(source);
     }
@@ -115,6 +119,11 @@ record Resampler(
       case LINEAR -> (x, y, z) -> out.setFloat(z, y, x, linear(place(z, y, x)));
       case CUBIC -> (x, y, z) -> out.setFloat(z, y, x, cubic(place(z, y, x)));
     };
+  }
+
+  /** A voxel of the result, by a method other than the nearest. */
+  float interpolated(boolean isCubic, int z, int y, int x) {
+    return isCubic ? cubic(place(z, y, x)) : linear(place(z, y, x));
   }
 
   /** A place on one axis: the sample before it, and how far on it lies. */
@@ -199,7 +208,7 @@ record Resampler(
   }
 
   /** On a sample or in a flat region, it is that value exactly, whatever lies next to it. */
-  private static float mix(float a, float b, float fraction) {
+  static float mix(float a, float b, float fraction) {
     float mixed = a * (1 - fraction) + b * fraction;
     return fraction == 0 || a == b ? a : mixed;
   }
@@ -230,7 +239,7 @@ record Resampler(
   }
 
   /** The weight of the coefficient that lies -1 to 2 steps from the one before a place. */
-  private static float spline(int step, float fraction) {
+  static float spline(int step, float fraction) {
     float t = step == -1 || step == 1 ? 1 - fraction : fraction;
     return step == -1 || step == 2 ? t * t * t * (1f / 6) : t * t * (0.5f * t - 1) + 2f / 3;
   }

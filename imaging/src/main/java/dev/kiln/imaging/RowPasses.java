@@ -132,7 +132,7 @@ record RowPasses<A>(
             new Rows<>(
                 lanes,
                 in.length - (pass.axis == 2 ? pass.window.span() - 1 : 0),
-                planes,
+                planes > 1 || reach(next, 1).span() > 1 ? planes + bands.abreast() - 1 : 1,
                 planes > 1 ? bands.rowsKept(high) : reach(next, 1).span(),
                 (z, y, row) -> pass.step.apply(in, z, y, row));
       }

@@ -157,7 +157,7 @@ final class Runs {
         (out, first, at, _, from, to) -> {
           int label = numbers.get(runAt(at, starts(mask, at), from));
           for (int bit = from; bit < to; bit++) {
-            out.setInt(first + bit, label);
+            out.set(first + bit, label);
           }
         });
   }

@@ -5,6 +5,7 @@ import dev.kiln.array.Cells;
 import dev.kiln.array.NdArray;
 import dev.kiln.array.WritableCells;
 import java.util.Arrays;
+import java.util.List;
 
 /**
  * Sums and extremes for each label. All are integers, so the order of the atomic updates does not
@@ -32,6 +33,11 @@ final class Tally {
   private static final int DOWN = 32;
 
   private static final int ALONG = 512;
+
+  /** A GPU's copies of the table have up to this many fields in all. */
+  private static final int SPREAD = 1 << 21;
+
+  private static final int MOST_COPIES = 32;
 
   private static final int FRACTION_BITS = 52;
 
@@ -68,96 +74,131 @@ final class Tally {
               .formatted(Arrays.toString(voxels.shape()), Arrays.toString(picture.shape())));
     }
     int length = (objects.count() + 1) * FIELDS;
-    NdArray labels =
-        Stacks.withRoom(
-            objects.labels(),
-            2,
-            Math.max((long) length * Long.BYTES, picture.type().byteSize(picture.size())));
-    NdArray values = picture.beside(labels);
-    NdArray table = labels.newUninitialized(Type.LONG, length);
-    WritableCells start = table.writableCells();
-    table.parallel().forEach(length, i -> start.setLong(i, i % FIELDS >= MIN ? Long.MAX_VALUE : 0));
+    long bytes = Math.max(Integer.BYTES, picture.type().byteSize()) * picture.size();
+    NdArray placed =
+        Stacks.withRoom(objects.labels(), 2, Math.max((long) length * Long.BYTES, bytes));
+    NdArray labels = Stacks.as(Type.INT, placed);
+    NdArray values = Stacks.of(picture.beside(labels));
+    int copies = Stacks.isOnGpu(labels) ? Math.clamp(SPREAD / length, 1, MOST_COPIES) : 1;
+    NdArray table = labels.newUninitialized(Type.LONG, (long) length * copies);
+    var totals = new Slots(table);
+    table.parallel().forEach(length * copies, i -> totals.setLong(i, start(i)));
     boolean isWhole =
         !picture.type().scalar().isFloating() && picture.type().byteSize() <= Short.BYTES;
     int half = Math.min(31, Long.numberOfLeadingZeros(voxels.size()) - 1);
-    walk(isWhole ? Sweep.WHOLE : Sweep.EXTREMES, labels, values, new Slots(table), half);
-    if (!isWhole) {
-      walk(Sweep.SCALED, labels, values, new Slots(table), half);
+    for (Sweep sweep : isWhole ? List.of(Sweep.WHOLE) : List.of(Sweep.EXTREMES, Sweep.SCALED)) {
+      walk(sweep, labels, values, new Copies(totals, length, copies), half);
+      if (copies > 1) {
+        table.parallel().forEach(length, new Copies(totals, length, copies)::gather);
+      }
     }
-    return new Tally(
-        table.data() instanceof long[] own ? own : table.toArray(Type.LONG), isWhole, half);
+    long[] found =
+        table.data() instanceof long[] own ? own : table.slice(0, 0, length).toArray(Type.LONG);
+    Stacks.release(table);
+    return new Tally(length == found.length ? found : Arrays.copyOf(found, length), isWhole, half);
   }
 
-  /** Each index walks a stretch, and updates the table only when it comes to another label. */
-  private static void walk(Sweep pass, NdArray labels, NdArray picture, Slots table, int half) {
+  private static long start(int position) {
+    return position % FIELDS >= MIN ? Long.MAX_VALUE : 0;
+  }
+
+  /** Tables that lie one after another, so that a GPU's threads do not all queue for one label. */
+  private record Copies(Slots totals, int length, int count) {
+    /** Moves all of a field into the first table. */
+    void gather(int position) {
+      long total = totals.getLong(position);
+      for (int copy = 1; copy < count; copy++) {
+        long part = totals.getLong(copy * length + position);
+        total = position % FIELDS >= MIN ? Math.min(total, part) : total + part;
+        totals.setLong(copy * length + position, start(position));
+      }
+      totals.setLong(position, total);
+    }
+  }
+
+  /** Each index walks a stretch, and updates a table only when it comes to another label. */
+  private static void walk(Sweep pass, NdArray labels, NdArray stack, Copies tables, int half) {
     boolean down = Stacks.isOnGpu(labels);
-    int[] order = down ? new int[] {0, 2, 1} : new int[] {0, 1, 2};
-    NdArray lines = Stacks.of(labels).transpose(order);
-    Cells keys = lines.cells();
-    Cells values = Stacks.of(picture).transpose(order).cells();
-    int length = (int) lines.shape(2);
+    Voxels voxels = Voxels.of(stack);
+    var keys = new Slots(labels);
+    Cells values = stack.transpose(0, down ? 2 : 1, down ? 1 : 2).cells();
+    Slots table = tables.totals;
+    int width = voxels.width();
+    int length = down ? voxels.height() : width;
     int span = down ? DOWN : ALONG;
     int parts = Math.ceilDiv(length, span);
-    int count = (int) lines.shape(1);
+    long step = down ? width : 1;
     labels
         .parallel()
         .forEach(
-            down ? count : parts,
-            down ? parts : count,
-            (int) lines.shape(0),
+            down ? width : parts,
+            down ? parts : voxels.height(),
+            voxels.depth(),
             (u, v, z) -> {
               int line = down ? u : v;
               int at = (down ? v : u) * span;
               int end = Math.min(at + span, length);
-              while (at < end) {
-                int label = keys.getInt(z, line, at);
-                if (label == 0) {
-                  at++;
+              long first = (long) z * voxels.height() * width + (down ? u : (long) v * width);
+              int label = 0;
+              double scale = 0;
+              int area = 0;
+              long places = 0;
+              long sum = 0;
+              long upperSum = 0;
+              long min = 0;
+              long max = 0;
+              // One more turn ends the last label. All threads of a GPU stay in the same row.
+              for (; at <= end; at++) {
+                if (!down) {
+                  at = keys.skipZeros(first, at, end);
+                }
+                int key = at < end ? keys.get(first + at * step) : -1;
+                if (key == 0) {
                   continue;
                 }
-                int row = label * FIELDS;
-                double scale =
-                    pass == Sweep.SCALED
-                        ? scale(table.getLong(row + MIN), table.getLong(row + NOT_MAX), half)
-                        : 0;
-                long area = 0;
-                long places = 0;
-                long sum = 0;
-                long upperSum = 0;
-                long min = Long.MAX_VALUE;
-                long max = Long.MIN_VALUE;
-                for (int key;
-                    at < end && ((key = keys.getInt(z, line, at)) == label || key == 0);
-                    at++) {
-                  if (key == 0) {
-                    continue;
-                  }
-                  if (pass == Sweep.SCALED) {
-                    long scaled = (long) (values.getDouble(z, line, at) * scale);
-                    upperSum += scaled >> half;
-                    sum += scaled & ((1L << half) - 1);
-                  } else {
-                    long value =
-                        pass == Sweep.WHOLE
-                            ? values.getInt(z, line, at)
-                            : Ordering.ordered(
-                                Double.doubleToLongBits(values.getDouble(z, line, at)));
-                    area++;
-                    places += at;
-                    sum += pass == Sweep.WHOLE ? value : 0;
-                    min = Math.min(min, value);
-                    max = Math.max(max, value);
+                if (key != label && label != 0) {
+                  int row = line % tables.count * tables.length + label * FIELDS;
+                  table.addLong(row + SUM, sum);
+                  table.addLong(row + UPPER_SUM, upperSum);
+                  if (pass != Sweep.SCALED) {
+                    table.addLong(row + AREA, area);
+                    table.addLong(row + SUM_Z, (long) area * z);
+                    table.addLong(row + (down ? SUM_X : SUM_Y), (long) area * line);
+                    table.addLong(row + (down ? SUM_Y : SUM_X), places);
+                    table.lowerLong(row + MIN, min);
+                    table.lowerLong(row + NOT_MAX, ~max);
                   }
                 }
-                table.addLong(row + SUM, sum);
-                table.addLong(row + UPPER_SUM, upperSum);
-                if (pass != Sweep.SCALED) {
-                  table.addLong(row + AREA, area);
-                  table.addLong(row + SUM_Z, area * z);
-                  table.addLong(row + (down ? SUM_X : SUM_Y), area * line);
-                  table.addLong(row + (down ? SUM_Y : SUM_X), places);
-                  table.lowerLong(row + MIN, min);
-                  table.lowerLong(row + NOT_MAX, ~max);
+                if (at == end) {
+                  break;
+                }
+                if (key != label) {
+                  label = key;
+                  area = 0;
+                  places = 0;
+                  sum = 0;
+                  upperSum = 0;
+                  min = Long.MAX_VALUE;
+                  max = Long.MIN_VALUE;
+                  if (pass == Sweep.SCALED) {
+                    int row = label * FIELDS;
+                    scale = scale(table.getLong(row + MIN), table.getLong(row + NOT_MAX), half);
+                  }
+                }
+                if (pass == Sweep.SCALED) {
+                  long scaled = (long) (values.getDouble(z, line, at) * scale);
+                  upperSum += scaled >> half;
+                  sum += scaled & ((1L << half) - 1);
+                } else {
+                  long value =
+                      pass == Sweep.WHOLE
+                          ? values.getInt(z, line, at)
+                          : Ordering.ordered(Double.doubleToLongBits(values.getDouble(z, line, at)));
+                  area++;
+                  places += at;
+                  sum += pass == Sweep.WHOLE ? value : 0;
+                  min = Math.min(min, value);
+                  max = Math.max(max, value);
                 }
               }
             });

@@ -21,14 +21,14 @@ final class Watershed {
 
   private final Voxels voxels;
   private final NdArray distances;
-  private final Cells heights;
+  private final Slots heights;
   private final float depth;
 
   private Watershed(NdArray distances, float depth) {
     this.distances = distances;
     this.depth = depth;
     voxels = Voxels.of(distances);
-    heights = distances.cells();
+    heights = new Slots(distances);
   }
 
   /** Labels the parts of a mask's objects. */
@@ -66,7 +66,7 @@ final class Watershed {
               Math.hypot((step / 3 % 3 - 1) * sizes[1], (step % 3 - 1) * sizes[2]));
       nearness[step] = length == 0 ? 0 : (float) (1 / length);
     }
-    Cells weights = NdArray.of(nearness).beside(distances).cells();
+    var weights = new Slots(NdArray.of(nearness).beside(distances));
     var forest = new UnionFind(distances, (int) voxels.size());
     int width = voxels.width();
     int plane = width * voxels.height();
@@ -92,8 +92,7 @@ final class Watershed {
                     float rise = heights.getFloat(other) - height;
                     float slope = rise * weights.getFloat(9 * dz + 3 * dy + dx + 13);
                     // Level ground leads to its first pixel. A diagonal step needs a way through
-                    // the sides
-                    // of pixels, or it could join two objects.
+                    // the sides of pixels, or it could join two objects.
                     if ((rise > 0 || (rise == 0 && other < at))
                         && slope > steepest
                         && heights.getFloat(at + dx) > 0
@@ -116,7 +115,7 @@ final class Watershed {
     for (int basin = 1; basin < peaks.length; basin++) {
       peaks[basin] = (float) tally.max(basin);
     }
-    int[] passes = passes(basins.labels().cells(), NdArray.of(peaks).beside(distances).cells());
+    int[] passes = passes(new Slots(basins.labels()), new Slots(NdArray.of(peaks).beside(distances)));
     int[] order = IntStream.range(0, passes.length / 3).toArray();
     int[] levels = IntStream.of(order).map(pass -> passes[3 * pass]).toArray();
     Ops.sort(Type.INT, Type.INT).descending().apply(levels, order);
@@ -136,7 +135,7 @@ final class Watershed {
    * The height's bits and the two basins of each pass that may lead to a merge, in the order of the
    * pixels. One round counts them, and the next writes them.
    */
-  private int[] passes(Cells basins, Cells peaks) {
+  private int[] passes(Slots basins, Slots peaks) {
     int spans = Math.ceilDiv(voxels.width(), SPAN);
     NdArray starts =
         distances.newZeros(Type.INT, (long) spans * voxels.height() * voxels.depth() + 1);
@@ -155,7 +154,7 @@ final class Watershed {
     return passes.toArray(Type.INT);
   }
 
-  private void list(Cells basins, Cells peaks, Slots starts, WritableCells passes, boolean writes) {
+  private void list(Slots basins, Slots peaks, Slots starts, WritableCells passes, boolean writes) {
     int width = voxels.width();
     int plane = width * voxels.height();
     int spans = Math.ceilDiv(width, SPAN);
@@ -170,14 +169,14 @@ final class Watershed {
               int next = starts.get(own);
               for (int x = span * SPAN; x < Math.min(width, (span + 1) * SPAN); x++) {
                 int at = z * plane + y * width + x;
-                int basin = basins.getInt(at);
+                int basin = basins.get(at);
                 for (int axis = 0; axis < 3 && basin != 0; axis++) {
                   int before =
                       at
                           - (axis == 0
                               ? Math.min(x, 1)
                               : axis == 1 ? Math.min(y, 1) * width : Math.min(z, 1) * plane);
-                  int other = basins.getInt(before);
+                  int other = basins.get(before);
                   if (other == basin || other == 0) {
                     continue;
                   }
