@@ -24,6 +24,8 @@ import java.util.function.UnaryOperator;
 final class Steps {
   private record Step(StepValue value, UnaryOperator<Scene> action) {}
 
+  private static final long WORTH_COLLECTING = 1 << 24;
+
   private final List<Step> chain = new ArrayList<>();
   private final InputFiles inputs;
   private final ImageSettings settings;
@@ -54,6 +56,7 @@ final class Steps {
    */
   Scene apply(Scene scene) {
     for (Step step : chain) {
+      reuseMemory(scene.picture());
       try {
         scene = step.action.apply(scene);
       } catch (IllegalArgumentException unfit) {
@@ -61,6 +64,13 @@ final class Steps {
       }
     }
     return scene;
+  }
+
+  /** The JVM would rather grow than collect, though touching new memory takes far longer. */
+  private static void reuseMemory(NdArray picture) {
+    if (picture.context().isEmpty() && picture.size() >= WORTH_COLLECTING) {
+      System.gc();
+    }
   }
 
   private UnaryOperator<Scene> action(StepKind kind, StepValue value) {
