@@ -52,13 +52,17 @@ final class FilterCases {
 
   private void addSteps(double target, long... shape) {
     for (Step step : STEPS) {
-      String sides = Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining("x"));
-      String name = step.name + ", " + sides;
+      String name = step.name + sides(shape);
       cases.add(
           name,
           () ->
               race.compare(name, step.formula, target, in -> step.work.apply(in[0]), noise(shape)));
     }
+  }
+
+  /** The end of a case's name. */
+  static String sides(long... shape) {
+    return Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining("x", ", ", ""));
   }
 
   private record Step(String name, String formula, UnaryOperator<NdArray> work) {}

@@ -1,13 +1,21 @@
 package dev.kiln.bench;
 
-import java.io.IOException;
+import dev.kiln.Device;
 import java.time.Duration;
 
-/** The steps of {@code kiln-imaging}, beside SciPy and ImageJ. */
+/** The steps of {@code kiln-imaging}, beside SciPy and ImageJ, or on a GPU beside CuPy. */
 final class ImagingGroup {
   private ImagingGroup() {}
 
-  static void run(Run run) throws IOException {
+  static void run(Run run) throws Exception {
+    if (!run.includesJava() && run.devices().stream().allMatch(Run::isGpu)) {
+      try (var race = new NumPyRace(run, "CuPy")) {
+        for (Device gpu : run.devices()) {
+          GpuImagingCases.run(race, gpu);
+        }
+      }
+      return;
+    }
     try (var race = new NumPyRace(run, "SciPy")) {
       var cases = new CaseList(run);
       new FilterCases(race, cases).add();

@@ -29,7 +29,7 @@ final class NumPyRace implements AutoCloseable {
     this(run, "NumPy");
   }
 
-  /** With SciPy as the peer, formulas may also use {@code ndi}. */
+  /** With SciPy or CuPy as the peer, formulas may also use {@code ndi}. */
   NumPyRace(Run run, String peer) throws IOException {
     this.run = run;
     this.peer = peer;
@@ -66,7 +66,8 @@ final class NumPyRace implements AutoCloseable {
       Function<NdArray[], NdArray> work,
       NdArray... inputs)
       throws Exception {
-    NdArray expected = expected(formula, inputs);
+    load(inputs);
+    NdArray expected = value(formula);
     List<Contender> contenders = new ArrayList<>();
     for (Engine engine : engines()) {
       NdArray[] there = Arrays.stream(inputs).map(one -> one.on(engine)).toArray(NdArray[]::new);
@@ -79,11 +80,16 @@ final class NumPyRace implements AutoCloseable {
   /** Reports a row for each engine's contender, whose result the caller has checked. */
   void time(String name, String formula, double target, List<Contender> ours) throws Exception {
     List<Contender> contenders = new ArrayList<>(ours);
-    contenders.add(calls -> ask("time", String.valueOf(calls), formula));
+    contenders.add(peer(formula));
     double[] millis = Contender.race(run, contenders);
     for (int i = 0; i < millis.length - 1; i++) {
       run.report(name, engines().get(i).name(), peer, millis[i], millis[millis.length - 1], target);
     }
+  }
+
+  /** Times a formula on the inputs that were loaded last. */
+  Contender peer(String formula) {
+    return calls -> ask("time", String.valueOf(calls), formula);
   }
 
   static void finish(NdArray result) {
@@ -91,7 +97,8 @@ final class NumPyRace implements AutoCloseable {
     result.context().ifPresent(Context::finish);
   }
 
-  private NdArray expected(String formula, NdArray[] inputs) throws IOException {
+  /** Gives the peer its a, b and c. */
+  void load(NdArray... inputs) throws IOException {
     List<String> files = new ArrayList<>();
     for (NdArray input : inputs) {
       Path file = scratch.folder.resolve(files.size() + ".npy");
@@ -99,6 +106,9 @@ final class NumPyRace implements AutoCloseable {
       files.add(file.toString());
     }
     ask("load", String.join("\t", files));
+  }
+
+  NdArray value(String formula) throws IOException {
     Path result = scratch.folder.resolve("result.npy");
     ask("save", result.toString(), formula);
     return NdArray.load(result);

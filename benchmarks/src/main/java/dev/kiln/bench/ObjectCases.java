@@ -18,7 +18,6 @@ import java.util.function.BiPredicate;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Masks and labels, on blobs that cover a fifth of a picture, and on each step's worst case. */
@@ -64,8 +63,7 @@ record ObjectCases(NumPyRace race, CaseList cases) {
   }
 
   private void addSteps(double target, long... shape) {
-    String sides =
-        Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining("x", ", ", ""));
+    String sides = FilterCases.sides(shape);
     Supplier<NdArray> blobs = () -> blobs(shape);
     Supplier<NdArray> speckles = () -> Masks.above(noise(shape), 0.5);
     Supplier<NdArray> solid = () -> Masks.above(noise(shape), 1e-5);
@@ -158,7 +156,12 @@ record ObjectCases(NumPyRace race, CaseList cases) {
   }
 
   private static NdArray blobs(long... shape) {
-    NdArray smooth = Filters.gaussian(noise(shape), 4);
-    return Masks.above(smooth, 0.5 + 0.8 * smooth.variance().sqrt().get().doubleValue());
+    return blobs(noise(shape), 0.8);
+  }
+
+  /** Where blurred noise lies so many standard deviations above its mean. */
+  static NdArray blobs(NdArray noise, double deviations) {
+    NdArray smooth = Filters.gaussian(noise, 4);
+    return Masks.above(smooth, 0.5 + deviations * smooth.variance().sqrt().get().doubleValue());
   }
 }

@@ -1,6 +1,7 @@
 package dev.kiln.cli;
 
 import dev.kiln.Device;
+import dev.kiln.DeviceType;
 import dev.kiln.Devices;
 import dev.kiln.Engine;
 import dev.kiln.cli.image.Placing;
@@ -60,7 +61,10 @@ final class DeviceOption {
     }
     return Placing.onceLarge(() -> {
       discover();
-      return selector(session).engine(AUTO);
+      // A CPU driver has the JVM's cores, and would first have to build each kernel.
+      boolean hasMore =
+          Devices.preferred().stream().anyMatch(one -> one.capabilities().type() != DeviceType.CPU);
+      return hasMore ? selector(session).engine(AUTO) : Engine.JAVA;
     });
   }
 

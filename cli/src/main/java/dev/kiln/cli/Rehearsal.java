@@ -54,10 +54,11 @@ final class Rehearsal {
   }
 
   /**
-   * The JVM is slow to compile a method that was only lukewarm here. So the steps that run on it get
-   * a stack that is large enough to make their loops hot.
+   * The JVM is slow to compile a method that was only lukewarm here. So the steps that run on it
+   * get a stack that is large enough to make their loops hot.
    */
-  private static void rehearseImage(Session session, Path picture, Path scratch) throws IOException {
+  private static void rehearseImage(Session session, Path picture, Path scratch)
+      throws IOException {
     short[] samples = new short[24 * 512 * 512];
     for (int i = 0; i < samples.length; i++) {
       boolean isBright = (i & 31) < 9 && (i >> 9 & 31) < 9 && (i >> 18 & 15) < 9;

@@ -58,15 +58,15 @@ final class Bands {
 
   /** Whether the rows under the window are few enough to keep, and mostly the picture's own. */
   boolean areModest() {
-    long bytes = (long) Float.BYTES * rowLength() * rowsKept(high) * planesKept();
+    long bytes = (long) Float.BYTES * rowLength() * rowsKept() * planesKept();
     return bytes <= MOST_BYTES
         && high.span() <= 2L * voxels.height() + 16
         && wide.span() <= 2L * voxels.width() + 16;
   }
 
   /** How many rows of each plane a window through the planes comes back to. */
-  int rowsKept(Window down) {
-    return deep.span() > 1 ? band + down.span() - 1 : down.span();
+  int rowsKept() {
+    return deep.span() > 1 ? band + high.span() - 1 : high.span();
   }
 
   /** How many planes are made together, so that they share the rows that they fetch. */
@@ -157,8 +157,8 @@ final class Bands {
   /** Under a window longer than an axis, all indices that stand for one row share it. */
   private <A> Rows<A> continued(Type<A> type, Rows.Action<A> reader) {
     boolean foldsPlanes = planesKept() > voxels.depth();
-    boolean foldsRows = rowsKept(high) > voxels.height();
-    int kept = foldsRows ? voxels.height() + 1 : rowsKept(high);
+    boolean foldsRows = rowsKept() > voxels.height();
+    int kept = foldsRows ? voxels.height() + 1 : rowsKept();
     return new Rows<>(type, rowLength(), planesKept(), kept, reader) {
       @Override
       A at(int z, int y) {

@@ -5,7 +5,6 @@ import static java.lang.foreign.ValueLayout.JAVA_BYTE;
 import dev.kiln.Buffer;
 import dev.kiln.Type;
 import dev.kiln.array.NdArray;
-import dev.kiln.array.WritableCells;
 import dev.kiln.parallel.Elements;
 import java.io.Serializable;
 import java.lang.foreign.MemorySegment;

@@ -1,7 +1,6 @@
 package dev.kiln.imaging;
 
 import dev.kiln.Type;
-import dev.kiln.array.Cells;
 import dev.kiln.array.NdArray;
 import dev.kiln.array.WritableCells;
 import java.util.Arrays;
@@ -45,12 +44,7 @@ final class Distances {
       spare = from;
       float last = axis == 3 - voxels.rank() ? (float) unit : 0;
       across(
-          bits,
-          axis == 0,
-          new Slots(from),
-          new Slots(squares),
-          (float) (sizes[axis] / unit),
-          last);
+          bits, axis == 0, new Slots(from), new Slots(squares), (float) (sizes[axis] / unit), last);
     }
     Stacks.release(spare, bits.array);
     if (squares.get(new long[voxels.rank()]).floatValue() == NONE) {

@@ -1,130 +1,114 @@
 package dev.kiln.imaging;
 
 import dev.kiln.Engine;
-import dev.kiln.array.NdArray;
+import dev.kiln.Type;
+import dev.kiln.ops.Ops;
 import dev.kiln.parallel.Parallel;
-import java.lang.foreign.MemorySegment;
-import java.lang.foreign.ValueLayout;
 import java.util.Arrays;
-import java.util.function.Function;
 
-/** The two sweeps of {@link Otsu} over floats on the host, in loops that the JIT vectorises. */
+/** The two sweeps of {@link Otsu} over a Java array, faster than {@code ops} makes them. */
 final class HostFloats {
   /** So many samples stay in the nearest cache. */
   private static final int BLOCK = 2048;
 
   private static final int SHARE = 512 * BLOCK;
 
-  /** A bin is cut into 2 to the power of this many slices. */
-  private static final int SLICE_BITS = 6;
+  /** A bin is cut into so many slices. */
+  private static final int SLICES = 64;
 
-  private static final int SLICES = 1 << SLICE_BITS;
-
-  private final MemorySegment memory;
-  private final long size;
+  private final float[] samples;
   private final int shares;
+  final float low;
+  final float high;
 
-  HostFloats(NdArray dense) {
-    memory = HostRows.memory(dense);
-    size = dense.size();
-    shares = (int) Math.ceilDiv(size, SHARE);
+  /** Finds the least and the greatest, which are NaN if any sample is. */
+  HostFloats(float[] samples) {
+    this.samples = samples;
+    shares = Math.ceilDiv(samples.length, SHARE);
+    float[] ends = new float[2 * shares];
+    Parallel.on(Engine.JAVA)
+        .forEach(
+            shares,
+            share -> System.arraycopy(range(samples, share * SHARE, end(share)), 0, ends, 2 * share, 2));
+    float[] range = range(ends, 0, ends.length);
+    low = range[0];
+    high = range[1];
   }
 
-  /** The least and the greatest. One of them is NaN if any sample is. */
-  double[] range() {
-    int[] lows = new int[shares];
-    int[] highs = new int[shares];
-    Parallel.on(Engine.JAVA).forEach(shares, share -> {
-      int[] bits = new int[BLOCK];
-      lows[share] = Integer.MAX_VALUE;
-      highs[share] = Integer.MIN_VALUE;
-      for (long at = (long) share * SHARE; at < end(share); at += BLOCK) {
-        int count = (int) Math.min(BLOCK, size - at);
-        MemorySegment.copy(memory, ValueLayout.JAVA_INT_UNALIGNED, at * Float.BYTES, bits, 0, count);
-        lows[share] = Math.min(lows[share], leastKey(bits, count, 0));
-        highs[share] = Math.max(highs[share], ~leastKey(bits, count, -1));
+  private static float[] range(float[] values, int from, int to) {
+    float least = values[from];
+    float greatest = least;
+    for (int i = from; i < to; i++) {
+      if (!(values[i] >= least && values[i] <= greatest)) {
+        least = Math.min(least, values[i]);
+        greatest = Math.max(greatest, values[i]);
       }
-    });
-    return new double[] {
-      Float.intBitsToFloat(Ordering.ordered(Arrays.stream(lows).min().orElseThrow())),
-      Float.intBitsToFloat(Ordering.ordered(Arrays.stream(highs).max().orElseThrow()))
-    };
-  }
-
-  private static int leastKey(int[] bits, int count, int flip) {
-    int least = Integer.MAX_VALUE;
-    for (int i = 0; i < count; i++) {
-      least = Math.min(least, Ordering.ordered(bits[i]) ^ flip);
     }
-    return least;
+    return new float[] {least, greatest};
   }
 
   /** Whether rounding moves a sample or a bin's edge by much less than a slice. */
-  static boolean canCount(int bins, double low, double high) {
-    double slice = (high - low) / (bins * SLICES);
-    return slice >= 8 * Math.ulp((float) Math.max(-low, high))
-        && slice >= Float.MIN_NORMAL
-        && high - low <= Float.MAX_VALUE;
+  boolean canCount(int bins) {
+    float slice = (high - low) / (bins * SLICES);
+    return slice >= Math.max(8 * Math.ulp(Math.max(-low, high)), Float.MIN_NORMAL)
+        && Float.isFinite(slice);
   }
 
   /**
-   * The histogram of samples that all lie in a range. Only those in a slice next to an edge between
-   * bins need the exact count, which is many times as slow.
+   * The histogram from the least to the greatest. Only the samples in a slice next to an edge
+   * between bins need the exact count.
    */
-  long[] histogram(int bins, float low, float high, Function<float[], long[]> exact) {
+  long[] histogram(int bins) {
+    var exact = Ops.of(Type.FLOAT).histogram(bins, low, high).on(Engine.JAVA);
+    long[][] counts = new long[shares][];
+    Parallel.on(Engine.JAVA)
+        .forEach(
+            shares,
+            share -> {
+              var counter = new Counter(bins);
+              for (int left = end(share) - share * SHARE; left > 0; left -= BLOCK) {
+                counter.count(end(share) - left, Math.min(left, BLOCK));
+              }
+              counts[share] = exact.apply(Arrays.copyOf(counter.doubtful, counter.doubts));
+              for (int slice = 0; slice < bins * SLICES; slice++) {
+                counts[share][slice / SLICES] += counter.sure[slice];
+              }
+            });
     long[] totals = new long[bins];
-    float scale = bins * SLICES / (high - low);
-    Parallel.on(Engine.JAVA).forEach(shares, share -> {
-      float[] values = new float[BLOCK];
-      int[] slices = new int[BLOCK];
-      int[] counts = new int[bins * SLICES + 1];
-      float[] doubtful = new float[2 * BLOCK];
-      int doubts = 0;
-      for (long at = (long) share * SHARE; at < end(share); at += BLOCK) {
-        int count = (int) Math.min(BLOCK, size - at);
-        MemorySegment.copy(memory, ValueLayout.JAVA_FLOAT_UNALIGNED, at * Float.BYTES, values, 0, count);
-        slice(values, low, scale, slices);
-        doubts = count(values, slices, count, counts, doubtful, doubts);
-        if (doubts > BLOCK || (doubts > 0 && at + BLOCK >= end(share))) {
-          add(exact.apply(Arrays.copyOf(doubtful, doubts)), totals);
-          doubts = 0;
-        }
-      }
-      long[] sure = new long[bins];
-      for (int slice = 0; slice < counts.length; slice++) {
-        sure[Math.min(slice >> SLICE_BITS, bins - 1)] += counts[slice];
-      }
-      add(sure, totals);
-    });
+    Arrays.setAll(totals, bin -> Arrays.stream(counts).mapToLong(share -> share[bin]).sum());
     return totals;
   }
 
-  private static void slice(float[] values, float low, float scale, int[] slices) {
-    for (int i = 0; i < values.length; i++) {
-      slices[i] = (int) ((values[i] - low) * scale);
-    }
-  }
+  private final class Counter {
+    final int[] sure;
+    final int[] slices = new int[BLOCK];
+    float[] doubtful = new float[BLOCK];
+    int doubts;
 
-  private static int count(float[] values, int[] slices, int count, int[] counts, float[] doubtful, int earlier) {
-    int doubts = earlier;
-    for (int i = 0; i < count; i++) {
-      int slice = slices[i];
-      if (((slice + 1) & (SLICES - 2)) != 0 || slice == 0) {
-        counts[slice]++;
-      } else {
-        doubtful[doubts++] = values[i];
+    Counter(int bins) {
+      sure = new int[bins * SLICES];
+    }
+
+    void count(int from, int length) {
+      if (doubts + length > doubtful.length) {
+        doubtful = Arrays.copyOf(doubtful, 2 * doubtful.length);
+      }
+      float scale = sure.length / (high - low);
+      for (int i = 0; i < length; i++) {
+        slices[i] = (int) ((samples[from + i] - low) * scale);
+      }
+      for (int i = 0; i < length; i++) {
+        int slice = slices[i];
+        if (((slice + 1) & (SLICES - 2)) != 0 || slice == 0) {
+          sure[slice]++;
+        } else {
+          doubtful[doubts++] = samples[from + i];
+        }
       }
     }
-    return doubts;
   }
 
-  private static void add(long[] counts, long[] totals) {
-    synchronized (totals) {
-      Arrays.setAll(totals, bin -> totals[bin] + counts[bin]);
-    }
-  }
-
-  private long end(int share) {
-    return Math.min(size, (share + 1L) * SHARE);
+  private int end(int share) {
+    return (int) Math.min(samples.length, (share + 1L) * SHARE);
   }
 }

@@ -10,22 +10,22 @@ import java.lang.foreign.MemorySegment;
  */
 final class HostRows {
   private final Type<?> type;
-  private final MemorySegment memory;
+  private final Object data;
   private final int height;
   private final int width;
   private final int mask;
 
-  /** A row in the picture's own type. Floats need none. */
-  private final Object stored;
+  /** The picture's own array. If it lies in a segment, this is one row that is copied. */
+  private final Object samples;
 
   /** The picture must be dense, of floats or of integers that an int holds. */
   HostRows(NdArray picture) {
     type = picture.type();
-    memory = memory(picture);
+    data = picture.data();
     height = (int) picture.shape(-2);
     width = (int) picture.shape(-1);
     mask = type.equals(Type.UCHAR) ? 0xFF : type.equals(Type.USHORT) ? 0xFFFF : -1;
-    stored = type.newArray(type.equals(Type.FLOAT) ? 0 : width);
+    samples = data instanceof MemorySegment ? type.newArray(width) : data;
   }
 
   /** The picture in a form that the constructor takes. Other types become floats. */
@@ -34,95 +34,105 @@ final class HostRows {
     return (suits ? picture : picture.astype(Type.FLOAT)).dense();
   }
 
-  /** The bytes of a dense array on the host. */
-  static MemorySegment memory(NdArray dense) {
-    return memory(dense.type(), dense.data());
-  }
-
-  @SuppressWarnings("unchecked") // The array is of this type.
-  private static <A> MemorySegment memory(Type<A> type, Object data) {
-    return data instanceof MemorySegment memory ? memory : type.memoryOf((A) data);
-  }
-
-  private MemorySegment row(int z, int y) {
-    long bytes = type.byteSize(width);
-    return memory.asSlice(((long) z * height + y) * bytes, bytes);
-  }
-
   /** Reads a row into an array, from an index on. */
   void read(int z, int y, float[] to, int at) {
-    if (type.equals(Type.FLOAT)) {
-      MemorySegment.ofArray(to).asSlice((long) at * Float.BYTES).copyFrom(row(z, y));
-      return;
-    }
-    memory(type, stored).copyFrom(row(z, y));
-    if (stored instanceof short[] shorts) {
-      for (int x = 0; x < shorts.length; x++) {
-        to[at + x] = (float) (shorts[x] & mask);
+    int from = fetch(z, y);
+    if (samples instanceof short[] shorts) {
+      for (int x = 0; x < width; x++) {
+        to[at + x] = (float) (shorts[from + x] & mask);
       }
-    } else if (stored instanceof byte[] bytes) {
-      for (int x = 0; x < bytes.length; x++) {
-        to[at + x] = (float) (bytes[x] & mask);
+    } else if (samples instanceof byte[] bytes) {
+      for (int x = 0; x < width; x++) {
+        to[at + x] = (float) (bytes[from + x] & mask);
+      }
+    } else if (samples instanceof int[] ints) {
+      for (int x = 0; x < width; x++) {
+        to[at + x] = (float) ints[from + x];
       }
     } else {
-      int[] ints = (int[]) stored;
-      for (int x = 0; x < ints.length; x++) {
-        to[at + x] = (float) ints[x];
-      }
+      System.arraycopy(samples, from, to, at, width);
     }
   }
 
   /** Reads a row's keys into an array, from an index on. */
   void read(int z, int y, int[] to, int at, int flip) {
-    if (type.byteSize() == Integer.BYTES) {
-      MemorySegment.ofArray(to).asSlice((long) at * Integer.BYTES).copyFrom(row(z, y));
+    int from = fetch(z, y);
+    if (samples instanceof short[] shorts) {
+      for (int x = 0; x < width; x++) {
+        to[at + x] = (shorts[from + x] & mask) ^ flip;
+      }
+    } else if (samples instanceof byte[] bytes) {
+      for (int x = 0; x < width; x++) {
+        to[at + x] = (bytes[from + x] & mask) ^ flip;
+      }
+    } else if (samples instanceof int[] ints) {
+      for (int x = 0; x < width; x++) {
+        to[at + x] = ints[from + x] ^ flip;
+      }
     } else {
-      memory(type, stored).copyFrom(row(z, y));
-    }
-    if (stored instanceof short[] shorts) {
-      for (int x = 0; x < shorts.length; x++) {
-        to[at + x] = (shorts[x] & mask) ^ flip;
-      }
-    } else if (stored instanceof byte[] bytes) {
-      for (int x = 0; x < bytes.length; x++) {
-        to[at + x] = (bytes[x] & mask) ^ flip;
-      }
-    } else if (stored instanceof float[]) {
+      // Copying the bits first leaves a loop that the JIT vectorises.
+      bytes(Type.INT, to, at).copyFrom(bytes(type, samples, from));
       for (int x = at; x < at + width; x++) {
         to[x] = Ordering.keyOfFloat(to[x], flip);
-      }
-    } else {
-      for (int x = at; x < at + width; x++) {
-        to[x] ^= flip;
       }
     }
   }
 
   /** Stores a row in a picture of floats. */
-  void write(int z, int y, float[] from) {
-    row(z, y).copyFrom(MemorySegment.ofArray(from));
+  void write(int z, int y, float[] row) {
+    System.arraycopy(row, 0, samples, start(z, y), width);
+    store(z, y);
   }
 
   /** Stores the samples of a row of keys, which it may change. */
   void write(int z, int y, int[] keys, int flip) {
-    if (stored instanceof short[] shorts) {
-      for (int x = 0; x < shorts.length; x++) {
-        shorts[x] = (short) (keys[x] ^ flip);
-      }
-    } else if (stored instanceof byte[] bytes) {
-      for (int x = 0; x < bytes.length; x++) {
-        bytes[x] = (byte) (keys[x] ^ flip);
-      }
-    } else if (stored instanceof float[]) {
+    int to = start(z, y);
+    if (samples instanceof short[] shorts) {
       for (int x = 0; x < keys.length; x++) {
-        keys[x] = Ordering.ordered(keys[x] ^ flip);
+        shorts[to + x] = (short) (keys[x] ^ flip);
+      }
+    } else if (samples instanceof byte[] bytes) {
+      for (int x = 0; x < keys.length; x++) {
+        bytes[to + x] = (byte) (keys[x] ^ flip);
+      }
+    } else if (samples instanceof int[] ints) {
+      for (int x = 0; x < keys.length; x++) {
+        ints[to + x] = keys[x] ^ flip;
       }
     } else {
       for (int x = 0; x < keys.length; x++) {
-        keys[x] ^= flip;
+        keys[x] = Ordering.ordered(keys[x] ^ flip);
       }
+      bytes(type, samples, to).copyFrom(bytes(Type.INT, keys, 0));
     }
-    boolean isWord = type.byteSize() == Integer.BYTES;
-    row(z, y).copyFrom(isWord ? MemorySegment.ofArray(keys) : memory(type, stored));
+    store(z, y);
+  }
+
+  /** Where a row starts in {@link #samples}. */
+  private int start(int z, int y) {
+    return data instanceof MemorySegment ? 0 : (z * height + y) * width;
+  }
+
+  private int fetch(int z, int y) {
+    if (data instanceof MemorySegment memory) {
+      bytes(type, samples, 0).copyFrom(row(memory, z, y));
+    }
+    return start(z, y);
+  }
+
+  private void store(int z, int y) {
+    if (data instanceof MemorySegment memory) {
+      row(memory, z, y).copyFrom(bytes(type, samples, 0));
+    }
+  }
+
+  private MemorySegment row(MemorySegment all, int z, int y) {
+    return all.asSlice(type.byteSize(((long) z * height + y) * width), type.byteSize(width));
+  }
+
+  /** The bytes of a row in an array. */
+  @SuppressWarnings("unchecked") // The array is of this type.
+  private <A> MemorySegment bytes(Type<A> of, Object array, int from) {
+    return of.memoryOf((A) array).asSlice(of.byteSize(from), of.byteSize(width));
   }
 }

@@ -3,7 +3,6 @@ package dev.kiln.imaging;
 import dev.kiln.Type;
 import dev.kiln.array.Cells;
 import dev.kiln.array.NdArray;
-import dev.kiln.array.WritableCells;
 import dev.kiln.ops.Ops;
 import java.util.function.IntPredicate;
 
@@ -87,8 +86,7 @@ record Labelled(NdArray labels, int count) {
     placed
         .parallel()
         .forEachLong(
-            placed.size(),
-            i -> out.set(i, table.get(Math.max(0, Math.min(in.getInt(i), last)))));
+            placed.size(), i -> out.set(i, table.get(Math.max(0, Math.min(in.getInt(i), last)))));
     return result;
   }
 }

@@ -16,8 +16,11 @@ final class Median {
   /** The most keys for which a kernel writes out a network. */
   private static final int MOST_SORTED = 32;
 
-  /** The most keys that an index, or a row on the host, holds in arrays of its own. */
+  /** The most keys that an index holds in an array of its own. */
   private static final int MOST_HELD = 1024;
+
+  /** The most keys for which the host lists a network's pairs. */
+  private static final int MOST_LISTED = 1 << 13;
 
   /** The host sorts this many windows at once, so that their keys stay in the nearest cache. */
   private static final int STRETCH = 512;
@@ -27,7 +30,7 @@ final class Median {
   /** The window has a depth, a height and a width. */
   static NdArray of(NdArray picture, Edge edge, int depth, int height, int width) {
     var box = new Box(depth, height, width, depth * height * width);
-    if (Stacks.isOnHost(picture) && !Ordering.isWide(picture.type()) && box.count <= MOST_HELD) {
+    if (Stacks.isOnHost(picture) && !Ordering.isWide(picture.type()) && box.count <= MOST_LISTED) {
       return Stacks.as(picture.type(), byRows(HostRows.plain(picture), edge, box));
     }
     NdArray result = picture.newUninitialized(picture.type(), picture.shape());

@@ -43,12 +43,10 @@ final class Otsu {
 
   private double overOwnRange() {
     boolean isWhole = !samples.type().scalar().isFloating();
-    if (Stacks.isOnHost(samples) && samples.type().equals(Type.FLOAT)) {
-      var floats = new HostFloats(samples);
-      double[] range = floats.range();
-      if (HostFloats.canCount(BINS, range[0], range[1])) {
-        var exact = Ops.of(Type.FLOAT).histogram(BINS, range[0], range[1]).on(Engine.JAVA);
-        return middle(floats.histogram(BINS, (float) range[0], (float) range[1], exact::apply), range[0], range[1]);
+    if (samples.data() instanceof float[] array) {
+      var floats = new HostFloats(array);
+      if (floats.canCount(BINS)) {
+        return middle(floats.histogram(BINS), floats.low, floats.high);
       }
     }
     double low = apply(values().min()).doubleValue();

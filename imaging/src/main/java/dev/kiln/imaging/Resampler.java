@@ -63,8 +63,9 @@ record Resampler(
             extent,
             margin);
     NdArray result = stack.newUninitialized(type, shape);
-    if (Stacks.isOnHost(result) && method != Interpolation.NEAREST && source.size() <= Slots.MOST) {
-      RowResampler.fill(result, in, source, isCubic);
+    boolean isWide = Ordering.isWide(type) || type.equals(Type.HALF);
+    if (Stacks.isOnHost(result) && !isWide && source.size() <= Slots.MOST) {
+      RowResampler.fill(result, in, source, method);
     } else {
       Stacks.forEachVoxel(result, in.kernel(method, type, result.writableCells()));
     }
@@ -124,6 +125,11 @@ record Resampler(
   /** A voxel of the result, by a method other than the nearest. */
   float interpolated(boolean isCubic, int z, int y, int x) {
     return isCubic ? cubic(place(z, y, x)) : linear(place(z, y, x));
+  }
+
+  /** The key of a voxel of the result, by the nearest sample. */
+  int nearest(Ordering ordering, int z, int y, int x) {
+    return nearest(ordering, place(z, y, x));
   }
 
   /** A place on one axis: the sample before it, and how far on it lies. */

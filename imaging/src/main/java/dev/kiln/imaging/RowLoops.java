@@ -43,9 +43,9 @@ final class RowLoops {
     }
   }
 
-  static void add(int[] sums, int[] a, int[] b, int[] c, int[] d) {
+  static void slide(int[] sums, int[] entering, int[] leaving) {
     for (int x = 0; x < sums.length; x++) {
-      sums[x] += a[x] + b[x] + c[x] + d[x];
+      sums[x] += entering[x] - leaving[x];
     }
   }
 

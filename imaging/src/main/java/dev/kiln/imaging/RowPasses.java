@@ -27,11 +27,11 @@ record RowPasses<A>(
     void apply(IntFunction<A> taps, A spare, A result);
   }
 
-  /** The axis is 0 for z, 1 for y and 2 for x. */
-  private record Pass<A>(int axis, Window window, Step<A> step) {}
+  /** The axis is 0 for z, 1 for y and 2 for x. Each thread gets a step of its own. */
+  private record Pass<A>(int axis, Window window, Function<Bands, Step<A>> steps) {}
 
   /** Makes the row at a place from the rows of the pass before. */
-  private interface Step<A> {
+  interface Step<A> {
     void apply(Rows<A> in, int z, int y, A result);
   }
 
@@ -57,15 +57,17 @@ record RowPasses<A>(
   /** For integers whose sums over a window's planes and rows fit in an int. */
   static NdArray mean(NdArray picture, Edge edge, int[] sizes) {
     List<Pass<int[]>> passes = new ArrayList<>();
-    for (int axis = 0; axis < sizes.length - 1; axis++) {
-      Window window = Window.centered(sizes[axis]);
-      if (sizes[axis] > 1) {
-        passes.add(pass(picture, axis, window, (taps, _, sums) -> add(window, taps, sums)));
-      }
+    Window deep = Window.centered(sizes.length == 3 ? sizes[0] : 1);
+    Window high = Window.centered(sizes[sizes.length - 2]);
+    Window wide = Window.centered(sizes[sizes.length - 1]);
+    if (deep.taps() > 1) {
+      passes.add(new Pass<>(0, RunningSums.reach(deep), bands -> new RunningSums(deep, true, bands.rowsKept())));
+    }
+    if (high.taps() > 1) {
+      passes.add(new Pass<>(1, RunningSums.reach(high), bands -> new RunningSums(high, false, bands.abreast())));
     }
     double count = Window.volume(sizes);
-    Window wide = Window.centered(sizes[sizes.length - 1]);
-    passes.add(new Pass<>(2, wide, (in, z, y, means) -> means(in.at(z, y), count, means)));
+    passes.add(new Pass<>(2, wide, _ -> (in, z, y, keys) -> RunningSums.means(in.at(z, y), count, keys)));
     return ofKeys(edge, Type.INT, 0).run(picture.dense(), passes, Type.FLOAT);
   }
 
@@ -109,12 +111,11 @@ record RowPasses<A>(
                     steps -> in.shifted(row, steps - window.first(), count), in.spare(), result);
               };
         };
-    return new Pass<>(inStack, window, step);
+    return new Pass<>(inStack, window, _ -> step);
   }
 
   private NdArray run(NdArray picture, List<Pass<A>> passes, Type<?> type) {
-    Window high = reach(passes, 1);
-    var bands = new Bands(picture, edge, reach(passes, 0), high, reach(passes, 2));
+    var bands = new Bands(picture, edge, reach(passes, 0), reach(passes, 1), reach(passes, 2));
     int first = (int) passes.stream().filter(p -> p.axis == passes.getFirst().axis).count();
     if (first < passes.size() && !bands.areModest()) {
       NdArray partly = run(picture, passes.subList(0, first), between);
@@ -126,6 +127,7 @@ record RowPasses<A>(
       for (int i = 0; i < passes.size(); i++) {
         Pass<A> pass = passes.get(i);
         Rows<A> in = rows;
+        Step<A> step = pass.steps.apply(bands);
         List<Pass<A>> next = passes.subList(i + 1, Math.min(i + 2, passes.size()));
         int planes = reach(next, 0).span();
         rows =
@@ -133,8 +135,8 @@ record RowPasses<A>(
                 lanes,
                 in.length - (pass.axis == 2 ? pass.window.span() - 1 : 0),
                 planes > 1 || reach(next, 1).span() > 1 ? planes + bands.abreast() - 1 : 1,
-                planes > 1 ? bands.rowsKept(high) : reach(next, 1).span(),
-                (z, y, row) -> pass.step.apply(in, z, y, row));
+                planes > 1 ? bands.rowsKept() : reach(next, 1).span(),
+                (z, y, row) -> step.apply(in, z, y, row));
       }
       Rows<A> last = rows;
       Rows.Action<A> out = writer.apply(new HostRows(result));
@@ -186,32 +188,6 @@ record RowPasses<A>(
       RowLoops.addDifferences(sums, bases, w[tap], taps.apply(first + tap));
     }
     RowLoops.addProducts(sums, weights.total(), bases);
-  }
-
-  private static void add(Window window, IntFunction<int[]> taps, int[] sums) {
-    Arrays.fill(sums, 0);
-    int at = window.first();
-    for (; at + Rows.AT_ONCE - 1 <= window.last(); at += Rows.AT_ONCE) {
-      RowLoops.add(
-          sums, taps.apply(at), taps.apply(at + 1), taps.apply(at + 2), taps.apply(at + 3));
-    }
-    for (; at <= window.last(); at++) {
-      RowLoops.add(sums, taps.apply(at));
-    }
-  }
-
-  /** Gives the keys of the means along a continued row, from a running sum. */
-  private static void means(int[] row, double count, int[] keys) {
-    int rest = row.length - keys.length;
-    long sum = 0;
-    for (int x = 0; x < rest; x++) {
-      sum += row[x];
-    }
-    for (int x = 0; x < keys.length; x++) {
-      sum += row[x + rest];
-      keys[x] = Ordering.ordered(Float.floatToRawIntBits((float) ((double) sum / count)));
-      sum -= row[x];
-    }
   }
 
   /** Past the last tap, a window gives that tap again, which changes nothing. */

@@ -42,13 +42,17 @@ class Rows<A> {
   /** The row at a place, which the caller must not change unless it is the last to use it. */
   A at(int z, int y) {
     int slot = Math.floorMod(z, planes) * rows + Math.floorMod(y, rows);
-    long place = ((long) z << Integer.SIZE) + y;
+    long place = place(z, y);
     A row = made(kept, slot, length);
     if (places[slot] != place) {
       maker.apply(z, y, row);
       places[slot] = place;
     }
     return row;
+  }
+
+  static long place(int z, int y) {
+    return ((long) z << Integer.SIZE) + y;
   }
 
   /** A copy of part of a row, since the JIT vectorises a loop only if it has one index. */

@@ -51,7 +51,7 @@ final class Runs {
       return mask.array.newZeros(Type.INT, mask.voxels.shape());
     }
     var runs = new Runs(mask);
-    NdArray numbers = runs.connect(corners).numbers();
+    NdArray numbers = runs.connect(corners).numbersFrom(UnionFind.BACKGROUND);
     NdArray labels = runs.paint(new Slots(numbers));
     Stacks.release(numbers, runs.counted, mask.array);
     return labels;

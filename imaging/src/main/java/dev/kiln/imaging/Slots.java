@@ -44,7 +44,9 @@ final class Slots {
   /** Passes over ints of 0 in a range of steps from an origin, and stops at most 3 early. */
   int skipZeros(long origin, int from, int to) {
     int at = from;
-    while (at + 4 <= to && (get(origin + at) | get(origin + at + 1) | get(origin + at + 2) | get(origin + at + 3)) == 0) {
+    while (at + 4 <= to
+        && (get(origin + at) | get(origin + at + 1) | get(origin + at + 2) | get(origin + at + 3))
+            == 0) {
       at += 4;
     }
     return at;

@@ -3,7 +3,6 @@ package dev.kiln.imaging;
 import dev.kiln.Type;
 import dev.kiln.array.Cells;
 import dev.kiln.array.NdArray;
-import dev.kiln.array.WritableCells;
 import java.util.Arrays;
 import java.util.List;
 
@@ -193,7 +192,8 @@ final class Tally {
                   long value =
                       pass == Sweep.WHOLE
                           ? values.getInt(z, line, at)
-                          : Ordering.ordered(Double.doubleToLongBits(values.getDouble(z, line, at)));
+                          : Ordering.ordered(
+                              Double.doubleToLongBits(values.getDouble(z, line, at)));
                   area++;
                   places += at;
                   sum += pass == Sweep.WHOLE ? value : 0;

@@ -64,15 +64,16 @@ final class UnionFind {
   }
 
   /**
-   * For each node, the number of its set in the order of their first nodes. It frees the forest.
+   * For each node from one on, the number of its set in the order of their first nodes. It frees
+   * the forest.
    */
-  NdArray numbers() {
+  NdArray numbersFrom(int first) {
     NdArray counted = array.newUninitialized(Type.INT, length);
-    NdArray result = array.newUninitialized(Type.INT, length);
+    NdArray result = array.newUninitialized(Type.INT, length - first);
     array.placed(COUNT_ROOTS).into(counted.data(), array.data());
     var roots = new Slots(counted);
     var numbers = new Slots(result);
-    array.parallel().forEach(length, node -> numbers.set(node, roots.get(root(node)) - 1));
+    array.parallel().forEach(length - first, i -> numbers.set(i, roots.get(root(first + i)) - 1));
     Stacks.release(counted, array);
     return result;
   }

@@ -1,7 +1,6 @@
 package dev.kiln.imaging;
 
 import dev.kiln.Type;
-import dev.kiln.array.Cells;
 import dev.kiln.array.NdArray;
 import dev.kiln.array.WritableCells;
 import dev.kiln.ops.Ops;
@@ -49,13 +48,13 @@ final class Watershed {
     NdArray distances = Distances.of(placed, spacing);
     var watershed = new Watershed(distances, Math.max((float) depth, Float.MIN_NORMAL));
     NdArray numbers = watershed.climb(sizes);
-    Labelled basins = Labelled.of(numbers.slice(0, 1, numbers.size()).reshape(voxels.shape()));
+    Labelled basins = Labelled.of(numbers.reshape(voxels.shape()));
     NdArray parts = basins.renumber(watershed.merge(basins));
     Stacks.release(numbers, distances);
     return parts;
   }
 
-  /** The basin of the background, and then of each pixel. */
+  /** The basin of each pixel. */
   private NdArray climb(double[] sizes) {
     // For each of the 27 steps, 1 over its length.
     float[] nearness = new float[27];
@@ -105,17 +104,14 @@ final class Watershed {
               }
               forest.join(at + 1, uphill + 1);
             });
-    return forest.numbers();
+    return forest.numbersFrom(1);
   }
 
   /** For each basin, the number of its part. */
   private int[] merge(Labelled basins) {
-    Tally tally = Tally.of(basins, distances);
-    float[] peaks = new float[basins.count() + 1];
-    for (int basin = 1; basin < peaks.length; basin++) {
-      peaks[basin] = (float) tally.max(basin);
-    }
-    int[] passes = passes(new Slots(basins.labels()), new Slots(NdArray.of(peaks).beside(distances)));
+    float[] peaks = peaks(basins);
+    int[] passes =
+        passes(new Slots(basins.labels()), new Slots(NdArray.of(peaks).beside(distances)));
     int[] order = IntStream.range(0, passes.length / 3).toArray();
     int[] levels = IntStream.of(order).map(pass -> passes[3 * pass]).toArray();
     Ops.sort(Type.INT, Type.INT).descending().apply(levels, order);
@@ -128,7 +124,27 @@ final class Watershed {
         peaks[Math.min(one, other)] = Math.max(peaks[one], peaks[other]);
       }
     }
-    return parts.numbers().toArray(Type.INT);
+    return parts.numbersFrom(UnionFind.BACKGROUND).toArray(Type.INT);
+  }
+
+  /** The greatest height of each basin. */
+  private float[] peaks(Labelled basins) {
+    var owners = new Slots(basins.labels());
+    NdArray found = distances.newZeros(Type.INT, basins.count() + 1L);
+    var negated = new Slots(found);
+    // The bits of heights rise as they do.
+    distances.parallel().forEach((int) voxels.size(), at -> {
+      int key = -Float.floatToRawIntBits(heights.getFloat(at));
+      if (key != 0 && key < negated.peek(owners.get(at))) {
+        var _ = negated.lower(owners.get(at), key);
+      }
+    });
+    int[] keys = found.toArray(Type.INT);
+    float[] peaks = new float[keys.length];
+    for (int basin = 0; basin < peaks.length; basin++) {
+      peaks[basin] = Float.intBitsToFloat(-keys[basin]);
+    }
+    return peaks;
   }
 
   /**

@@ -5,6 +5,8 @@ import static dev.kiln.imaging.Samples.noise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.kiln.Device;
+import dev.kiln.DeviceType;
 import dev.kiln.Drivers;
 import dev.kiln.Engine;
 import dev.kiln.Type;
@@ -12,7 +14,9 @@ import dev.kiln.array.NdArray;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.function.UnaryOperator;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -133,6 +137,20 @@ class FiltersTest {
   }
 
   @Test
+  void largerPicturesAreSharedInBands() {
+    // The last is a view that starts inside its array, and too wide to keep a band of.
+    NdArray wide = noise(Type.UCHAR, 10, 24, 40_000).slice(0, 1, 10);
+    for (NdArray a : List.of(noise(Type.USHORT, 11, 131, 37), noise(Type.FLOAT, 211, 1100))) {
+      close(Filters.gaussian(a, 1), "gaussian_filter", "1", a);
+      close(Filters.mean(a, 6), "uniform_filter", "6", a);
+      close(Filters.laplacian(a), "laplace", "", a);
+      same(Filters.median(a, 3), "ndi.median_filter(a, 3)", a);
+      same(Filters.topHat(a, 26), "ndi.white_tophat(a, 26)", a);
+    }
+    same(Filters.min(wide, 7, 5, 2), "ndi.minimum_filter(a, (7, 5, 2))", wide);
+  }
+
+  @Test
   void filtersOfRankKeepEveryType() {
     for (Type<?> type : List.of(Type.CHAR, Type.INT, Type.UINT, Type.LONG, Type.DOUBLE)) {
       NdArray a = noise(type, 7, 9);
@@ -146,7 +164,7 @@ class FiltersTest {
 
   @Test
   void aMedianMayHaveALargeWindow() {
-    for (Type<?> type : List.of(Type.UCHAR, Type.SHORT, Type.FLOAT)) {
+    for (Type<?> type : List.of(Type.UCHAR, Type.SHORT, Type.FLOAT, Type.LONG)) {
       NdArray a = noise(type, 2, 19);
       same(
           Filters.median(a, 33),
@@ -206,6 +224,22 @@ class FiltersTest {
     onDevice(stack, a -> Filters.mean(a, Edge.MIRROR, 1, 1, 99));
     onDevice(stack, a -> Filters.min(a, 3, 3, 1));
     onDevice(stack, a -> Filters.laplacian(a));
+    onDevice(stack, a -> Filters.median(a, 3));
+    onDevice(picture, a -> Filters.mean(a, 5));
+    if (!Drivers.isSimulator()) {
+      // The middles of these rows have a kernel of their own.
+      onDevice(noise(Type.FLOAT, 223, 301), a -> Filters.gaussian(a, Edge.CONSTANT, 0, 5));
+      onDevice(noise(Type.FLOAT, 223, 301), a -> Filters.min(a, 1, 38));
+    }
+  }
+
+  @Test
+  @Tag("once")
+  void aGpuComparesFloatsToTheSameBits() {
+    Device gpu = Drivers.altered(Drivers.device(), Map.of("type", DeviceType.GPU));
+    NdArray a = noise(Type.FLOAT, 5, 37);
+    a.writableCells().setFloat(1, 20, Float.NaN);
+    assertSame("top-hat", Filters.topHat(a.on(gpu), 3), Filters.topHat(a, 3));
   }
 
   private static void onDevice(NdArray a, UnaryOperator<NdArray> filter) {

@@ -74,6 +74,14 @@ class MasksTest {
   }
 
   @Test
+  void floatsOnTheEdgesOfBinsAreCountedAsNumPyDoes() {
+    NdArray picture =
+        Scipy.eval("(a % 1025 * 0.1 - 7).astype('f4')", Samples.noise(Type.USHORT, 1100, 1001));
+    assertThat(new HostFloats(picture.toArray(Type.FLOAT)).histogram(256))
+        .isEqualTo(Scipy.eval("np.histogram(a, 256)[0]", picture).toArray(Type.LONG));
+  }
+
+  @Test
   void otsuTakesFlatAndBrokenPictures() {
     float infinity = Float.POSITIVE_INFINITY;
     assertThat(Masks.otsu(row(5, 5)).toArray(Type.INT)).containsExactly(0, 0);

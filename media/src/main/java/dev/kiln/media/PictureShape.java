@@ -14,16 +14,19 @@ import java.io.IOException;
  * @param white the sample of full brightness: 255 at 8 bits, 4095 at 12, and 1 for floating point
  */
 public record PictureShape(int width, int height, int channels, Type<?> sample, double white) {
-  /** The most pixels along a side. */
+  /** The most pixels along a side of a picture that is read, unless by a {@link StackFile}. */
   public static final int MAX_SIDE = FrameFormat.MAX_SIDE;
+
+  /** The most along any side, as in the TIFF of a whole slide. A row's bytes still fit an int. */
+  static final int LONGEST_SIDE = 1 << 20;
 
   /** The most channels. */
   public static final int MAX_CHANNELS = 64;
 
   /** Checks the sizes. */
   public PictureShape {
-    if (!isSize(width, height)) {
-      throw new IllegalArgumentException(badSize(width, height));
+    if (!isSize(width, height, LONGEST_SIDE)) {
+      throw new IllegalArgumentException(badSize(width, height, LONGEST_SIDE));
     }
     if (channels < 1 || channels > MAX_CHANNELS || sample.isStruct() || sample.lanes() != 1) {
       throw new IllegalArgumentException(
@@ -43,17 +46,21 @@ public record PictureShape(int width, int height, int channels, Type<?> sample, 
 
   /** Checks the size that a file's header claims, before anything is allocated for it. */
   static void checkClaimed(long width, long height) throws IOException {
-    if (!isSize(width, height)) {
-      throw new IOException(badSize(width, height));
+    checkClaimed(width, height, MAX_SIDE);
+  }
+
+  static void checkClaimed(long width, long height, int most) throws IOException {
+    if (!isSize(width, height, most)) {
+      throw new IOException(badSize(width, height, most));
     }
   }
 
-  private static boolean isSize(long width, long height) {
-    return Math.min(width, height) >= 1 && Math.max(width, height) <= MAX_SIDE;
+  private static boolean isSize(long width, long height, int most) {
+    return Math.min(width, height) >= 1 && Math.max(width, height) <= most;
   }
 
-  private static String badSize(long width, long height) {
-    return "the image is " + width + "x" + height + ", but a side must be 1 to " + MAX_SIDE;
+  private static String badSize(long width, long height, int most) {
+    return "the image is " + width + "x" + height + ", but a side must be 1 to " + most;
   }
 
   /** The size of one picture. */

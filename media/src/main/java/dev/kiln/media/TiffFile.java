@@ -44,18 +44,22 @@ final class TiffFile implements Decoder {
     extra = pages.size() == 1 ? extraPictures(pages.getFirst()) : 0;
   }
 
-  private static int extraPictures(TiffPage page) throws IOException {
+  private int extraPictures(TiffPage page) throws IOException {
     long stated = page.statedPictures();
     if (stated <= 1) {
       return 0;
     }
-    PictureShape shape = page.storedShape();
+    PictureShape shape = page.storedShape(longestSide());
     if (shape == null || !page.isPlain()) {
       throw TIFF.unreadable("it claims " + stated + " pictures, but has one compressed page");
     }
     // The first that is missing counts, and fails when it is read.
     long room = page.file().byteSize() / shape.byteSize();
     return Math.clamp(Math.min(stated - 1, room), 0, Integer.MAX_VALUE - 1);
+  }
+
+  private int longestSide() {
+    return measured ? PictureShape.LONGEST_SIDE : PictureShape.MAX_SIDE;
   }
 
   @Override
@@ -81,7 +85,7 @@ final class TiffFile implements Decoder {
   }
 
   private @Nullable PictureShape storedShape(TiffPage page) throws IOException {
-    return page.hasLookUp() && !measured ? null : page.storedShape();
+    return page.hasLookUp() && !measured ? null : page.storedShape(longestSide());
   }
 
   @Override

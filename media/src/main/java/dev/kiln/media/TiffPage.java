@@ -152,7 +152,7 @@ record TiffPage(MemorySegment file, ByteOrder order, int index, Map<Integer, Val
   }
 
   /** The shape of the samples as they are stored, or null if only ImageIO can decode them. */
-  @Nullable PictureShape storedShape() throws IOException {
+  @Nullable PictureShape storedShape(int longestSide) throws IOException {
     Type<?> sample = sample();
     long channels = value(CHANNELS, 1);
     if (sample == null
@@ -162,7 +162,7 @@ record TiffPage(MemorySegment file, ByteOrder order, int index, Map<Integer, Val
         || !tags.containsKey(tags.containsKey(TILE_WIDTH) ? TILE_OFFSETS : STRIP_OFFSETS)) {
       return null;
     }
-    PictureShape.checkClaimed(value(WIDTH, 0), value(HEIGHT, 0));
+    PictureShape.checkClaimed(value(WIDTH, 0), value(HEIGHT, 0), longestSide);
     var shape =
         new PictureShape((int) value(WIDTH, 0), (int) value(HEIGHT, 0), (int) channels, sample);
     if (shape.byteSize() / (isPlain() ? 1 : TiffBlocks.MAX_RATIO) > file.byteSize()) {

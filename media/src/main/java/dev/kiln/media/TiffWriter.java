@@ -87,14 +87,14 @@ final class TiffWriter {
       format++;
     }
     Map<Integer, Field> tags = new TreeMap<>();
-    tags.put(TiffPage.WIDTH, shorts(shape.width(), 1));
-    tags.put(TiffPage.HEIGHT, shorts(shape.height(), 1));
+    tags.put(TiffPage.WIDTH, side(shape.width()));
+    tags.put(TiffPage.HEIGHT, side(shape.height()));
     tags.put(TiffPage.BITS, shorts(Byte.SIZE * shape.sample().byteSize(), shape.channels()));
     tags.put(TiffPage.COMPRESSION, shorts(1, 1));
     tags.put(TiffPage.PHOTOMETRIC, shorts(colours == 1 ? 1 : 2, 1));
     tags.put(TiffPage.STRIP_OFFSETS, offset(strip));
     tags.put(TiffPage.CHANNELS, shorts(shape.channels(), 1));
-    tags.put(TiffPage.ROWS_PER_STRIP, shorts(shape.height(), 1));
+    tags.put(TiffPage.ROWS_PER_STRIP, side(shape.height()));
     tags.put(TiffPage.STRIP_BYTES, offset(shape.byteSize()));
     tags.put(TiffPage.SAMPLE_FORMAT, shorts(format, shape.channels()));
     if (shape.channels() > colours) {
@@ -146,6 +146,10 @@ final class TiffWriter {
       values.putShort((short) value);
     }
     return new Field(3, times, values.array());
+  }
+
+  private static Field side(int pixels) {
+    return pixels <= 0xFFFF ? shorts(pixels, 1) : new Field(4, 1, block(4).putInt(pixels).array());
   }
 
   private Field offset(long value) {

@@ -120,6 +120,18 @@ class StackFileTest {
   }
 
   @Test
+  void aSlideMayBeWiderThanAFrame() throws IOException {
+    NdArray slide = NdArray.of(new Random(2).ints(3 * 70_000).toArray(), 3, 70_000);
+    StackFile.write(scratch.resolve("a.tif"), slide, VoxelSize.UNKNOWN);
+    Programs.python(
+        scratch,
+        "import tifffile; tifffile.imwrite('b.tif', tifffile.imread('a.tif'), tile=(16, 512), compression='zlib')");
+    try (var file = StackFile.open(scratch.resolve("b.tif"))) {
+      assertSame(file.read(0, 0), slide);
+    }
+  }
+
+  @Test
   void aSavedTiffKeepsItsAxesAndVoxelSize() throws IOException {
     NdArray all = NdArray.of(new Random(1).ints(2 * 3 * 5 * 7).toArray(), 2, 3, 5, 7);
     List<NdArray> times = List.of(all.at(0, 0), all.at(0, 1));

@@ -11,6 +11,13 @@ if sys.argv[1] == "SciPy":
     from scipy import ndimage
 
     names["ndi"] = ndimage
+wait = lambda: None
+if sys.argv[1] == "CuPy":
+    import cupy as np
+    from cupyx.scipy import ndimage
+
+    names.update(np=np, ndi=ndimage)
+    wait = np.cuda.Device().synchronize
 print("ready", flush=True)
 for line in sys.stdin:
     command, *words = line.rstrip("\n").split("\t")
@@ -25,5 +32,6 @@ for line in sys.stdin:
         for _ in range(int(words[0])):
             start = time.perf_counter()
             work()
+            wait()
             millis.append(1e3 * (time.perf_counter() - start))
     print(statistics.median_high(millis), flush=True)
