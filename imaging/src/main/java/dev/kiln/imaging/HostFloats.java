@@ -29,7 +29,8 @@ final class HostFloats {
     Parallel.on(Engine.JAVA)
         .forEach(
             shares,
-            share -> System.arraycopy(range(samples, share * SHARE, end(share)), 0, ends, 2 * share, 2));
+            share ->
+                System.arraycopy(range(samples, share * SHARE, end(share)), 0, ends, 2 * share, 2));
     float[] range = range(ends, 0, ends.length);
     low = range[0];
     high = range[1];

@@ -1,6 +1,5 @@
 package dev.kiln.imaging;
 
-import dev.kiln.Engine;
 import dev.kiln.Scalar;
 import dev.kiln.Type;
 import dev.kiln.array.NdArray;

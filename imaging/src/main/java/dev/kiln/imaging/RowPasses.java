@@ -61,13 +61,18 @@ record RowPasses<A>(
     Window high = Window.centered(sizes[sizes.length - 2]);
     Window wide = Window.centered(sizes[sizes.length - 1]);
     if (deep.taps() > 1) {
-      passes.add(new Pass<>(0, RunningSums.reach(deep), bands -> new RunningSums(deep, true, bands.rowsKept())));
+      passes.add(
+          new Pass<>(
+              0, RunningSums.reach(deep), bands -> new RunningSums(deep, true, bands.rowsKept())));
     }
     if (high.taps() > 1) {
-      passes.add(new Pass<>(1, RunningSums.reach(high), bands -> new RunningSums(high, false, bands.abreast())));
+      passes.add(
+          new Pass<>(
+              1, RunningSums.reach(high), bands -> new RunningSums(high, false, bands.abreast())));
     }
     double count = Window.volume(sizes);
-    passes.add(new Pass<>(2, wide, _ -> (in, z, y, keys) -> RunningSums.means(in.at(z, y), count, keys)));
+    passes.add(
+        new Pass<>(2, wide, _ -> (in, z, y, keys) -> RunningSums.means(in.at(z, y), count, keys)));
     return ofKeys(edge, Type.INT, 0).run(picture.dense(), passes, Type.FLOAT);
   }
 

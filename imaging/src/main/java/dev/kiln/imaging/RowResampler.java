@@ -36,21 +36,23 @@ final class RowResampler {
     if (method == Interpolation.NEAREST) {
       Ordering ordering = Ordering.of(source.type());
       Cells cells = source.cells();
-      rows = (y, z) -> {
-        int[] keys = new int[width];
-        Arrays.setAll(keys, x -> in.nearest(cells, ordering, z, y, x));
-        new HostRows(result).write(z, y, keys, 0);
-      };
+      rows =
+          (y, z) -> {
+            int[] keys = new int[width];
+            Arrays.setAll(keys, x -> in.nearest(cells, ordering, z, y, x));
+            new HostRows(result).write(z, y, keys, 0);
+          };
     } else {
       NdArray floats = Stacks.as(Type.FLOAT, source).dense();
       float[] samples = floats.data() instanceof float[] own ? own : floats.toArray(Type.FLOAT);
-      rows = (y, z) -> {
-        float[] row = new float[width];
-        for (int x = 0; x < width; x++) {
-          row[x] = in.interpolated(samples, z, y, x);
-        }
-        new HostRows(result).write(z, y, row);
-      };
+      rows =
+          (y, z) -> {
+            float[] row = new float[width];
+            for (int x = 0; x < width; x++) {
+              row[x] = in.interpolated(samples, z, y, x);
+            }
+            new HostRows(result).write(z, y, row);
+          };
     }
     if (width > 0) {
       Parallel.on(Engine.JAVA).forEach((int) result.shape(1), (int) result.shape(0), rows);

@@ -1,7 +1,5 @@
 package dev.kiln.imaging;
 
-import java.util.Arrays;
-
 /**
  * Sums rows of integers along z or y. It keeps the last sum of each line, so that the next one only
  * adds a row and takes one away, however long the window is. Each thread needs its own.

@@ -133,12 +133,16 @@ final class Watershed {
     NdArray found = distances.newZeros(Type.INT, basins.count() + 1L);
     var negated = new Slots(found);
     // The bits of heights rise as they do.
-    distances.parallel().forEach((int) voxels.size(), at -> {
-      int key = -Float.floatToRawIntBits(heights.getFloat(at));
-      if (key != 0 && key < negated.peek(owners.get(at))) {
-        var _ = negated.lower(owners.get(at), key);
-      }
-    });
+    distances
+        .parallel()
+        .forEach(
+            (int) voxels.size(),
+            at -> {
+              int key = -Float.floatToRawIntBits(heights.getFloat(at));
+              if (key != 0 && key < negated.peek(owners.get(at))) {
+                var _ = negated.lower(owners.get(at), key);
+              }
+            });
     int[] keys = found.toArray(Type.INT);
     float[] peaks = new float[keys.length];
     for (int basin = 0; basin < peaks.length; basin++) {
