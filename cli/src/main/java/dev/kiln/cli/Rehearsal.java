@@ -61,8 +61,8 @@ final class Rehearsal {
       throws IOException {
     short[] samples = new short[24 * 512 * 512];
     for (int i = 0; i < samples.length; i++) {
-      boolean isBright = (i & 31) < 9 && (i >> 9 & 31) < 9 && (i >> 18 & 15) < 9;
-      samples[i] = (short) ((i * 0x9E3779B1 >>> 24) + (isBright ? 2000 : 300));
+      boolean isBright = (i & 31) < 9 && ((i >> 9) & 31) < 9 && ((i >> 18) & 15) < 9;
+      samples[i] = (short) (((i * 0x9E3779B1) >>> 24) + (isBright ? 2000 : 300));
     }
     Path stack = scratch.resolve("stack.tif");
     StackFile.write(stack, NdArray.of(Type.USHORT, samples, 24, 512, 512), VoxelSize.UNKNOWN);

@@ -29,6 +29,7 @@ final class AxisPass {
    *
    * @param offsets those of the window. Loading them makes a device give a thread several indices
    */
+  @SuppressWarnings("ArrayRecordComponent") // Nobody compares them.
   private record Taps(
       Cells in,
       WritableCells out,

@@ -8,6 +8,7 @@ import java.lang.foreign.MemorySegment;
  * Moves rows of a picture on the host to and from plain arrays, as floats or as the keys of an
  * {@link Ordering}. The JIT vectorises only loops over such arrays. Each thread needs its own.
  */
+@SuppressWarnings("IfChainToSwitch") // A switch on types takes milliseconds to link.
 final class HostRows {
   private final Type<?> type;
   private final Object data;

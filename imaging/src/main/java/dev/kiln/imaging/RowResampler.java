@@ -76,7 +76,7 @@ final class RowResampler {
     if (!isWithin(deep, down, across, isCubic ? 1 : 0)) {
       return isZero(deep, down, across) ? 0 : general.interpolated(isCubic, z, y, x);
     }
-    int at = (int) deep * plane + (int) down * width + (int) across;
+    int at = ((int) deep) * plane + ((int) down) * width + (int) across;
     return isCubic
         ? cubic(samples, at, fraction(deep), fraction(down), fraction(across))
         : linear(samples, at, fraction(deep), fraction(down), fraction(across));
