@@ -57,12 +57,12 @@ final class Preload implements Runnable {
       return;
     }
     Native.linkAccesses();
+    var _ = Source.of("").expand().digest();
     try {
       loadClasses();
     } catch (ClassNotFoundException | LinkageError trimmed) {
-      return; // A program that was shrunk or undeployed has no use for them.
+      // A program that was shrunk or undeployed has no use for them.
     }
-    var _ = Source.of("#if N\n#endif").define("N").expand().digest();
   }
 
   /** Initialises none, since two threads that do so in different orders can deadlock. */
@@ -70,9 +70,7 @@ final class Preload implements Runnable {
     for (String name : CLASSES.replace('\n', ' ').split(" ", 0)) {
       String whole = Preload.class.getPackageName() + "." + name;
       Class<?> type = Class.forName(whole, false, Preload.class.getClassLoader());
-      for (Class<?> member : type.getNestMembers()) {
-        var _ = member.getConstructors(); // This makes the JVM verify it.
-      }
+      var _ = type.getConstructors(); // This makes the JVM verify it.
     }
   }
 }
