@@ -1,10 +1,6 @@
 package dev.kiln.cli;
 
-import dev.kiln.Type;
-import dev.kiln.array.NdArray;
 import dev.kiln.cli.io.Session;
-import dev.kiln.media.StackFile;
-import dev.kiln.media.VoxelSize;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -53,23 +49,10 @@ final class Rehearsal {
     System.exit(Main.run(session, "frames", raw, "--size", "1024x1024", "--json"));
   }
 
-  /**
-   * The JVM is slow to compile a method that was only lukewarm here. So the steps that run on it
-   * get a stack that is large enough to make their loops hot.
-   */
-  private static void rehearseImage(Session session, Path picture, Path scratch)
-      throws IOException {
-    short[] samples = new short[24 * 512 * 512];
-    for (int i = 0; i < samples.length; i++) {
-      boolean isBright = (i & 31) < 9 && ((i >> 9) & 31) < 9 && ((i >> 18) & 15) < 9;
-      samples[i] = (short) (((i * 0x9E3779B1) >>> 24) + (isBright ? 2000 : 300));
-    }
-    Path stack = scratch.resolve("stack.tif");
-    StackFile.write(stack, NdArray.of(Type.USHORT, samples, 24, 512, 512), VoxelSize.UNKNOWN);
-    String steps = "--channel 0 --gaussian 2 --threshold otsu --label --device ";
-    for (String device : List.of("java", "java", "java", "cpu")) {
-      Path input = device.equals("java") ? stack : picture;
-      List<String> args = new ArrayList<>(List.of("image", input.toString()));
+  private static void rehearseImage(Session session, Path picture, Path scratch) {
+    String steps = "--channel 0 --median 3 --gaussian 2 --threshold otsu --label --device ";
+    for (String device : List.of("auto", "cpu")) {
+      List<String> args = new ArrayList<>(List.of("image", picture.toString()));
       args.addAll(List.of((steps + device).split(" ", -1)));
       args.addAll(List.of("--table", scratch.resolve("labels.csv").toString()));
       args.addAll(List.of("--save", scratch.resolve("labels.tif").toString()));
