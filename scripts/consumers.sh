@@ -88,6 +88,8 @@ check_archives() {
   ln -s "../my programs/kiln-cli-$version/bin/kiln" "$work/links/first"
   ln -s first "$work/links/kiln"
   counts 'links to it on the PATH' without_override env PATH="$work/links:$PATH" kiln frames
+  "$dist/bin/kiln" image "$dist/samples/microscope/cells.tif" --gaussian 2 --threshold otsu --label --json |
+    grep -q '"labels":21' || fail 'kiln image from the archive'
   [ -z "$(find "$dist" -cnewer "$work/unpacked")" ] || fail 'kiln wrote to its own folder'
 }
 

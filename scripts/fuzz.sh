@@ -1,5 +1,5 @@
 #!/bin/sh
-# Fuzzes Kiln's parsers with Jazzer: scripts/fuzz.sh [SECONDS] [TARGET...]
+# Fuzzes Kiln's parsers and steps with Jazzer: scripts/fuzz.sh [SECONDS] [TARGET...]
 # The seconds are shared among the targets, and what they learn is kept in fuzz/target/corpus. With
 # none named it takes all, or in a short run as many, at random, as can have four seconds each.
 set -eu
