@@ -73,7 +73,7 @@ public final class ArrayStepsTarget implements Target {
     if (shape[0] * shape[1] * shape[2] > MAX_SIZE) {
       shape[0] = 1;
     }
-    long[] values = new Random(1).longs(shape[0] * shape[1] * (long) shape[2], -9, 10).toArray();
+    long[] values = new Random(1).longs((long) shape[0] * shape[1] * shape[2], -9, 10).toArray();
     var pair = new Pair(NdArray.of(values.clone(), longs(shape)).on(engine), shape, values);
     for (int steps = 0; steps < MAX_STEPS && bytes.remaining() >= 3; steps++) {
       pair = step(pair, next(bytes), next(bytes) % RANK, next(bytes));
