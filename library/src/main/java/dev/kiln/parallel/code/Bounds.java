@@ -23,7 +23,7 @@ final class Bounds {
   /** How deep a value from an earlier block is worked out again under those branches. */
   private static final int DEPTH = 3;
 
-  /** After this many sweeps, a loop's variable that still grows may be anything. */
+  /** After this many sweeps with no new block, a loop's variable that grows may be anything. */
   private static final int PATIENCE = 6;
 
   /** Drivers go wrong in widening negative ints, and the complement of the least. */
@@ -58,9 +58,11 @@ final class Bounds {
     boolean grew = true;
     for (int sweep = 0; grew; sweep++) {
       grew = false;
+      int known = reached.cardinality();
       for (Block block : routine.blocks()) {
         grew |= reached.get(block.order) && sweep(block, sweep >= PATIENCE);
       }
+      sweep = reached.cardinality() > known ? 0 : sweep;
     }
   }
 

@@ -38,6 +38,7 @@ final class Intrinsics {
       case "java.util.Objects" ->
           name.equals("checkIndex") ? checkIndex(arguments) : substitute(name, type, arguments);
       case "Kiln.code.FloatMath" -> math(name, type, arguments);
+      case "Kiln.code.Pinned" -> pinned(arguments.getFirst());
       case "java.lang.System" -> name.equals("arraycopy") ? arraycopy(arguments) : null;
       case "Kiln.Elements" -> name.equals("memory") ? arguments.getFirst() : null;
       case "Kiln.Atomics" -> atomic(name, type, arguments);
@@ -50,6 +51,11 @@ final class Intrinsics {
               ? ofBox(owner, name, number)
               : null;
     };
+  }
+
+  private Value pinned(Value number) {
+    var _ = lifter.captured.required(number.step());
+    return number;
   }
 
   private static @Nullable Value ofObject(String name, Value object) {
