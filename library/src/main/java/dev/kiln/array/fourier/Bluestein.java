@@ -32,7 +32,7 @@ record Bluestein(Fourier fourier) {
   private View chirp(long length, long padded, int sign, int divisor) {
     View chirp = fourier.allocate(padded);
     Samples to = fourier.samples(chirp);
-    Roots roots = Tables.roots(2 * length, fourier.precision);
+    Roots roots = fourier.roots(2 * length);
     fourier.parallel.forEachLong(
         padded,
         i -> {

@@ -4,6 +4,17 @@ import dev.kiln.array.floating.Precision;
 
 /** A complex number inside a kernel. */
 record Complex(double re, double im, Precision precision) {
+  /** From two floats, of which the real part has the low bits. */
+  static Complex ofWord(long word, Precision precision) {
+    return new Complex(
+        Float.intBitsToFloat((int) word), Float.intBitsToFloat((int) (word >> 32)), precision);
+  }
+
+  long word() {
+    return (Float.floatToRawIntBits((float) re) & 0xFFFF_FFFFL)
+        | ((long) Float.floatToRawIntBits((float) im) << 32);
+  }
+
   Complex plus(Complex other) {
     return rounded(re + other.re, im + other.im);
   }
@@ -33,6 +44,10 @@ record Complex(double re, double im, Precision precision) {
 
   Complex realPart() {
     return rounded(re, 0);
+  }
+
+  Complex zero() {
+    return new Complex(0, 0, precision);
   }
 
   private Complex rounded(double real, double imaginary) {

@@ -3,11 +3,14 @@ package dev.kiln.array.fourier;
 import dev.kiln.Type;
 import dev.kiln.array.floating.Hardware;
 import dev.kiln.array.floating.Precision;
+import dev.kiln.array.fourier.Lines.Step;
 import dev.kiln.array.memory.Home;
 import dev.kiln.array.memory.Shapes;
 import dev.kiln.array.memory.View;
 import dev.kiln.parallel.Parallel;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntFunction;
 
 /** Transforms of dense arrays of one precision in one home. Each gives a new array. */
 public final class Fourier {
@@ -15,7 +18,7 @@ public final class Fourier {
   public static final int LONGEST = 1_000_000_000;
 
   private final Home home;
-  private final Hardware hardware;
+  private final RadixPass pass;
   private final Type<?> complex;
   private final Precision stored;
   final Parallel parallel;
@@ -25,11 +28,16 @@ public final class Fourier {
 
   public Fourier(Home home, Hardware hardware, Type<?> type) {
     this.home = home;
-    this.hardware = hardware;
     complex = type.vector(2);
     stored = Precision.of(type);
     precision = hardware == Hardware.JVM ? Precision.DOUBLE : stored;
     parallel = home.parallel();
+    pass =
+        switch (hardware) {
+          case JVM -> new JvmPass(parallel);
+          case CPU -> new LanePass(parallel, precision);
+          case GPU -> GroupPass.in(home, precision);
+        };
   }
 
   /** The transform of a complex array along some axes, of which there is one at least. */
@@ -48,8 +56,7 @@ public final class Fourier {
     }
     int length = (int) signal.shape()[axis];
     long inner = inner(signal, axis);
-    int[] radices =
-        Radix.factors(length, RadixPass.greatestRadix(hardware, precision, length, inner));
+    int[] radices = Radix.factors(length, pass.greatestRadix(length, inner));
     if (radices.length == 0) {
       return new Bluestein(this).transform(signal, axis, inverse);
     }
@@ -57,16 +64,18 @@ public final class Fourier {
     long done = 1;
     for (int i = 0; i < radices.length; done *= radices[i++]) {
       View to = allocate(signal.shape());
-      new RadixPass(
+      var lines =
+          new Lines(
               samples(from).swappedIf(inverse),
               samples(to).swappedIf(inverse),
-              Tables.radix(radices[i], precision),
-              inner,
-              length / radices[i] * inner,
-              done * inner,
-              Tables.roots(done * radices[i], precision),
-              inverse && i == 0 ? length : 1)
-          .run(hardware, parallel, size / radices[i]);
+              radices[i],
+              size / radices[i],
+              Step.of(inner),
+              Step.of(length / radices[i] * inner),
+              Step.of(done * inner),
+              i == 0 ? null : roots(done * radices[i]),
+              inverse && i == 0 ? length : 1);
+      pass.run(lines, radix(radices[i]));
       from = i == 0 ? to : replace(from, to);
     }
     return from;
@@ -137,12 +146,36 @@ public final class Fourier {
     return best;
   }
 
+  private Radix radix(int length) {
+    return Tables.kept(Radix.class, List.of(home, precision, length), () -> Radix.of(length, this));
+  }
+
+  Roots roots(long length) {
+    return Tables.kept(Roots.class, List.of(home, precision, length), () -> Roots.of(length, this));
+  }
+
+  /** Works out some numbers on the host, and puts them where kernels read them. */
+  Points table(int length, IntFunction<Complex> entry) {
+    Type<?> type = (precision == Precision.FLOAT ? Type.FLOAT : Type.DOUBLE).vector(2);
+    View table = Home.ANY.allocate(type, length);
+    Points points =
+        table.storage().data instanceof float[] floats
+            ? new Points.OfFloats(floats)
+            : new Points.OfDoubles((double[]) table.storage().data);
+    for (int i = 0; i < length; i++) {
+      points.set(i, entry.apply(i));
+    }
+    return home.context() == null
+        ? points
+        : new Samples(table.movedTo(home).storage().data, 0, false, precision, precision);
+  }
+
   View allocate(long... shape) {
     return home.allocate(complex, shape);
   }
 
   Samples samples(View view) {
-    return new Samples(view.storage().data, view.layout().offset(), 0, stored, precision);
+    return new Samples(view.storage().data, view.layout().offset(), false, stored, precision);
   }
 
   /** The elements from one point of an axis to the next. */

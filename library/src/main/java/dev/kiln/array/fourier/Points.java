@@ -2,10 +2,7 @@ package dev.kiln.array.fourier;
 
 import dev.kiln.array.floating.Precision;
 
-/**
- * A small array of complex numbers. Its length is a power of two, and an index wraps around, so
- * that no engine has to check it.
- */
+/** A short row of complex numbers inside a kernel. */
 @SuppressWarnings("ArrayRecordComponent")
 interface Points {
   Complex get(int index);
@@ -14,36 +11,74 @@ interface Points {
 
   static Points zeros(Precision precision, int length) {
     return precision == Precision.FLOAT
-        ? new OfFloats(new float[length], new float[length])
-        : new OfDoubles(new double[length], new double[length]);
+        ? new OfFloats(new float[2 * length])
+        : new OfDoubles(new double[2 * length]);
   }
 
-  /** Those of {@link Precision#FLOAT}. */
-  record OfFloats(float[] re, float[] im) implements Points {
+  /** Each real part is followed by its imaginary one. */
+  record OfFloats(float[] parts) implements Points {
     @Override
     public Complex get(int index) {
-      return new Complex(re[index & (re.length - 1)], im[index & (im.length - 1)], Precision.FLOAT);
+      return new Complex(parts[2 * index], parts[2 * index + 1], Precision.FLOAT);
     }
 
     @Override
     public void set(int index, Complex value) {
-      re[index & (re.length - 1)] = (float) value.re();
-      im[index & (im.length - 1)] = (float) value.im();
+      parts[2 * index] = (float) value.re();
+      parts[2 * index + 1] = (float) value.im();
     }
   }
 
-  /** Those of {@link Precision#DOUBLE}. */
-  record OfDoubles(double[] re, double[] im) implements Points {
+  /** The same for doubles. */
+  record OfDoubles(double[] parts) implements Points {
     @Override
     public Complex get(int index) {
-      return new Complex(
-          re[index & (re.length - 1)], im[index & (im.length - 1)], Precision.DOUBLE);
+      return new Complex(parts[2 * index], parts[2 * index + 1], Precision.DOUBLE);
     }
 
     @Override
     public void set(int index, Complex value) {
-      re[index & (re.length - 1)] = value.re();
-      im[index & (im.length - 1)] = value.im();
+      parts[2 * index] = value.re();
+      parts[2 * index + 1] = value.im();
+    }
+  }
+
+  /** Two floats to a word, which a GPU moves in one step. */
+  record OfWords(long[] words) implements Points {
+    @Override
+    public Complex get(int index) {
+      return Complex.ofWord(words[index], Precision.FLOAT);
+    }
+
+    @Override
+    public void set(int index, Complex value) {
+      words[index] = value.word();
+    }
+  }
+
+  /** Values that are set once, at constant indices. A translation keeps them in registers. */
+  record Held(Complex[] values) implements Points {
+    @Override
+    public Complex get(int index) {
+      return values[index];
+    }
+
+    @Override
+    public void set(int index, Complex value) {
+      values[index] = value;
+    }
+  }
+
+  /** Every {@code step}th of some others. */
+  record Spaced(Points all, int start, int step) implements Points {
+    @Override
+    public Complex get(int index) {
+      return all.get(start + index * step);
+    }
+
+    @Override
+    public void set(int index, Complex value) {
+      all.set(start + index * step, value);
     }
   }
 }

@@ -33,7 +33,7 @@ public record RealFourier(Fourier fourier) {
     View spectrum = fourier.allocate(Shapes.with(signal.shape(), last, half + 1));
     Samples from = fourier.samples(mixed);
     Samples to = fourier.samples(spectrum);
-    Roots roots = Tables.roots(length, fourier.precision);
+    Roots roots = fourier.roots(length);
     fourier.parallel.forEachLong(
         spectrum.layout().size(),
         i -> {
@@ -58,7 +58,7 @@ public record RealFourier(Fourier fourier) {
     View mixed = fourier.allocate(Shapes.with(spectrum.shape(), last, half));
     Samples from = fourier.samples(spectrum);
     Samples to = fourier.samples(mixed);
-    Roots roots = Tables.roots(length, fourier.precision);
+    Roots roots = fourier.roots(length);
     fourier.parallel.forEachLong(
         mixed.layout().size(),
         i -> {

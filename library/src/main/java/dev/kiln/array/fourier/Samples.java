@@ -3,57 +3,63 @@ package dev.kiln.array.fourier;
 import dev.kiln.Buffer;
 import dev.kiln.array.floating.Precision;
 import dev.kiln.array.memory.Stored;
+import dev.kiln.parallel.code.Pinned;
 import java.nio.ByteOrder;
 
 /**
  * The elements of a dense complex array, inside a kernel.
  *
  * @param start the position of the first element in the data
- * @param swap 1 to exchange the real and imaginary parts. Done before and after a transform, that
- *     makes it an inverse one
+ * @param swaps whether to exchange the real and imaginary parts. Done before and after a transform,
+ *     that makes it an inverse one
  * @param precision that of the calculation
  */
-record Samples(Object data, long start, int swap, Precision stored, Precision precision) {
-  private static final int FIRST_SHIFT =
-      ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN ? 0 : 32;
+record Samples(Object data, long start, boolean swaps, Precision stored, Precision precision)
+    implements Points {
+  private static final boolean IS_LOW_FIRST = ByteOrder.nativeOrder() == ByteOrder.LITTLE_ENDIAN;
 
   Complex get(long index) {
     if (isOneWord()) {
-      long word = Stored.getLong(data, start + index);
-      int shift = FIRST_SHIFT ^ (32 * swap);
-      return new Complex(
-          Float.intBitsToFloat((int) (word >> shift)),
-          Float.intBitsToFloat((int) (word >> (32 - shift))),
-          precision);
+      return swapped(Complex.ofWord(Stored.getLong(data, start + index), precision));
     }
     long at = 2 * (start + index);
-    return new Complex(stored.get(data, at + swap), stored.get(data, at + (1 - swap)), precision);
+    return swapped(new Complex(stored.get(data, at), stored.get(data, at + 1), precision));
+  }
+
+  @Override
+  public Complex get(int index) {
+    return get((long) index);
   }
 
   void set(long index, Complex value) {
+    Complex kept = swapped(value);
     if (isOneWord()) {
-      int shift = FIRST_SHIFT ^ (32 * swap);
-      Stored.setLong(
-          data, start + index, (bits(value.re()) << shift) | (bits(value.im()) << (32 - shift)));
-      return;
+      Stored.setLong(data, start + index, kept.word());
+    } else {
+      stored.set(data, 2 * (start + index), kept.re());
+      stored.set(data, 2 * (start + index) + 1, kept.im());
     }
-    long at = 2 * (start + index);
-    stored.set(data, at + swap, value.re());
-    stored.set(data, at + (1 - swap), value.im());
+  }
+
+  @Override
+  public void set(int index, Complex value) {
+    set((long) index, value);
+  }
+
+  private Complex swapped(Complex value) {
+    boolean isSwapped = Pinned.of(swaps);
+    return new Complex(
+        isSwapped ? value.im() : value.re(), isSwapped ? value.re() : value.im(), precision);
   }
 
   /**
    * A device moves two floats as one long, so that neighbouring indices touch neighbouring words.
    */
   private boolean isOneWord() {
-    return stored == Precision.FLOAT && data instanceof Buffer<?>;
-  }
-
-  private static long bits(double part) {
-    return Float.floatToRawIntBits((float) part) & 0xFFFF_FFFFL;
+    return IS_LOW_FIRST && stored == Precision.FLOAT && data instanceof Buffer<?>;
   }
 
   Samples swappedIf(boolean swaps) {
-    return new Samples(data, start, swaps ? 1 : 0, stored, precision);
+    return new Samples(data, start, swaps, stored, precision);
   }
 }

@@ -1,33 +1,34 @@
 package dev.kiln.array.fourier;
 
-import dev.kiln.array.floating.Precision;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 
 /** Keeps the tables of recent lengths, which take longer to make than a line to transform. */
 final class Tables {
-  private static final int MOST = 64;
+  private static final int MOST = 128;
 
-  private record Key(long length, Precision precision) {}
+  /** A table on a device keeps its context open, so none is kept for long. */
+  private static final long SECONDS = 10;
 
-  private static final Map<Key, Radix> RADICES = new ConcurrentHashMap<>();
-  private static final Map<Key, Roots> ROOTS = new ConcurrentHashMap<>();
+  private static final Map<List<?>, Object> KEPT = new ConcurrentHashMap<>();
 
   private Tables() {}
 
-  static Radix radix(int length, Precision precision) {
-    return kept(RADICES, new Key(length, precision), () -> Radix.of(length, precision));
-  }
-
-  static Roots roots(long length, Precision precision) {
-    return kept(ROOTS, new Key(length, precision), () -> Roots.of(length, precision));
-  }
-
-  private static <T> T kept(Map<Key, T> tables, Key key, Supplier<T> maker) {
-    if (tables.size() > MOST) {
-      tables.clear();
+  static <T> T kept(Class<T> type, List<?> terms, Supplier<T> maker) {
+    List<?> key = List.of(type, terms);
+    Object table = KEPT.get(key);
+    if (table == null) {
+      table = maker.get();
+      if (KEPT.size() >= MOST) {
+        KEPT.clear();
+      }
+      KEPT.put(key, table);
+      CompletableFuture.delayedExecutor(SECONDS, TimeUnit.SECONDS).execute(() -> KEPT.remove(key));
     }
-    return tables.computeIfAbsent(key, _ -> maker.get());
+    return type.cast(table);
   }
 }
