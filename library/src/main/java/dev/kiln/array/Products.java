@@ -46,8 +46,7 @@ final class Products {
             (long) (steps / Math.max(1, reuse)),
             (int) Math.clamp(reuse / 8, 1, 1 << 20),
             summed.byteSize(),
-            place ->
-                multiply(as(summed, a.in(place)), as(summed, b.in(place)), hardware.apply(place)));
+            place -> multiply(a.in(place), b.in(place), summed, hardware.apply(place)));
     return as(type, new NdArray(routed.runFor(home))).reshape(shape);
   }
 
@@ -67,13 +66,29 @@ final class Products {
     return array.type().equals(type) ? array : array.astype(type);
   }
 
-  private static View multiply(NdArray a, NdArray b, Hardware hardware) {
+  private static View multiply(NdArray a, NdArray b, Type<?> summed, Hardware hardware) {
+    View partials = null;
+    if (hardware == Hardware.GPU && a.type().equals(Type.HALF) && b.type().equals(Type.HALF)) {
+      partials = product(a, b, hardware).partialsFromGroups();
+    }
+    if (partials == null) {
+      partials = product(as(summed, a), as(summed, b), hardware).partials();
+    }
+    if (partials.shape()[0] == 1) {
+      return partials;
+    }
+    View sum = new NdArray(partials).sum(0).dense().view();
+    partials.free();
+    return sum;
+  }
+
+  private static Product product(NdArray a, NdArray b, Hardware hardware) {
     long[] stack = Shapes.broadcast(stackOf(a), stackOf(b));
     // Matrices that share the right side are the rows of one taller matrix.
     boolean isOneProduct = Shapes.size(stackOf(b)) == 1 && a.view().layout().isDense();
     NdArray left = isOneProduct ? a.reshape(1, -1, a.shape(-1)) : stacked(a, stack);
     NdArray right = stacked(b, isOneProduct ? stackOf(b) : stack);
-    return new Product(left.view(), right.view(), hardware).result();
+    return new Product(left.view(), right.view(), hardware);
   }
 
   private static NdArray stacked(NdArray array, long[] stack) {

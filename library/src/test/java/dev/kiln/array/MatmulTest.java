@@ -58,6 +58,8 @@ class MatmulTest {
     expect(cases.noise(Type.DOUBLE, 131, 37), cases.noise(Type.DOUBLE, 37, 1031));
     expect(cases.noise(Type.DOUBLE, 5, 1031), cases.noise(Type.DOUBLE, 1031));
     expect(floats(101, 6007), floats(6007, 25));
+    expect(floats(3, 61, 101), floats(3, 67, 101).transpose(0, 2, 1));
+    expect(floats(601), floats(601, 523));
     expect(floats(10007), floats(10007));
     expect(floats(29, 1009), floats(1009));
     expect(floats(1009), floats(1009, 29));
@@ -99,10 +101,27 @@ class MatmulTest {
 
   @Tag("once")
   @Test
-  void aDeviceMultipliesDoubles() {
+  void aDeviceMultipliesTilesOfDoubles() {
     cases = new NumPyCases(Drivers.device());
     hardware = Hardware.of(floats(1).home());
-    expect(cases.noise(Type.DOUBLE, 25, 19), cases.noise(Type.DOUBLE, 19, 35));
+    expect(cases.noise(Type.DOUBLE, 125, 119), cases.noise(Type.DOUBLE, 119, 135));
+  }
+
+  /** Only NVIDIA's GPUs take the halves and doubles to tensor cores. */
+  @Tag("once")
+  @Test
+  void groupsTakeSidesThatLieInChunksAndCopyTheOthers() {
+    cases = new NumPyCases(Drivers.device());
+    hardware = Hardware.GPU;
+    for (Type<?> type : List.of(Type.FLOAT, Type.HALF, Type.DOUBLE)) {
+      NdArray a = cases.noise(type, 2, 72, 104);
+      NdArray b = cases.noise(type, 2, 104, 136);
+      expect(a, b);
+      expect(a.flip(1).slice(2, 8, 104), b.at(0, 1).slice(0, 0, 96).slice(1, 8, 32));
+      expect(a.slice(2, 1, 36), b.slice(1, 0, 35).slice(2, 1, 68));
+      expect(b.transpose(0, 2, 1), a.transpose(0, 2, 1).slice(2, 0, 70));
+      expect(cases.noise(type, 25, 1001), cases.noise(type, 1001, 5));
+    }
   }
 
   @Tag("once")

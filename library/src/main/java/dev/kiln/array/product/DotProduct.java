@@ -4,6 +4,7 @@ import dev.kiln.Scalar;
 import dev.kiln.array.floating.Hardware;
 import dev.kiln.array.memory.Stored;
 import dev.kiln.array.memory.View;
+import dev.kiln.parallel.code.Pinned;
 
 /**
  * Works out each element of a product on its own, straight from the operands. That suits vectors
@@ -12,6 +13,11 @@ import dev.kiln.array.memory.View;
 final class DotProduct {
   /** Below this depth, a sum is not worth sharing among neighbouring indices. */
   private static final int DEEP = 256;
+
+  /** A CPU fetches ahead along only so many rows of a matrix that is larger than its cache. */
+  private static final int STREAMS = 32;
+
+  private static final int CACHED = 1 << 18;
 
   /** The terms of a sum on one side. */
   private record Terms(Object data, long start, long stride) {
@@ -31,20 +37,6 @@ final class DotProduct {
   /** One index's terms: of those in a range, every {@code step}th, after skipping some. */
   private record Share(long from, long to, int skipped, long step) {}
 
-  /** Tells a translation that a stride is 1, so that a CPU loads its lanes together. */
-  private enum Spacing {
-    ADJACENT,
-    ANY;
-
-    static Spacing of(long stride) {
-      return stride == 1 ? ADJACENT : ANY;
-    }
-
-    long stride(long given) {
-      return this == ADJACENT ? 1 : given;
-    }
-  }
-
   private final Product product;
 
   DotProduct(Product product) {
@@ -56,19 +48,28 @@ final class DotProduct {
     Factor shorter = product.shorter();
     boolean liesAlongDepth = longer.depthStride() == 1 && shorter.depthStride() == 1;
     boolean isDeep = product.depth >= DEEP && product.size() <= Integer.MAX_VALUE;
-    return product.hardware != Hardware.JVM && liesAlongDepth && isDeep
-        ? inStrands(longer, shorter)
-        : sideBySide(longer, shorter);
+    if (product.hardware == Hardware.JVM) {
+      return liesAlongDepth && RowProduct.suits(product)
+          ? RowProduct.partialsOf(product)
+          : sideBySide(longer, shorter);
+    }
+    return liesAlongDepth && isDeep ? inStrands(longer, shorter) : sideBySide(longer, shorter);
   }
 
   /** Neighbouring indices take neighbouring rows of the longer side. */
   private View sideBySide(Factor longer, Factor shorter) {
     long depth = product.depth;
-    long slice = product.sliceDepth(product.size(), wantedIndices(), 1);
+    boolean streams =
+        product.hardware == Hardware.CPU
+            && longer.rowStride() == 1
+            && product.isThin()
+            && longer.rows() * depth > CACHED;
+    long slice = streams ? STREAMS : product.sliceDepth(product.size(), wantedIndices(), 1);
     View partials = product.allocatePartials(Math.ceilDiv(depth, slice));
     PartialResults target = product.targetIn(partials);
     Scalar type = product.type.scalar();
-    Spacing spacing = Spacing.of(longer.rowStride());
+    // Knowing that, a CPU loads its lanes together.
+    boolean isAdjacent = longer.rowStride() == 1;
     product.parallel.forEach(
         longer.rows(),
         Math.multiplyExact(product.matrices, shorter.rows()),
@@ -76,7 +77,8 @@ final class DotProduct {
         (x, y, z) -> {
           int matrix = y / shorter.rows();
           int row = y % shorter.rows();
-          long start = longer.startOf(matrix, 0) + x * spacing.stride(longer.rowStride());
+          long start =
+              longer.startOf(matrix, 0) + x * (Pinned.of(isAdjacent) ? 1 : longer.rowStride());
           sum(
               type,
               new Terms(longer.data(), start, longer.depthStride()),
@@ -97,21 +99,26 @@ final class DotProduct {
     View partials = product.allocatePartials((long) slices * strands);
     PartialResults target = product.targetIn(partials);
     Scalar type = product.type.scalar();
+    int matrices = product.matrices;
+    // Knowing that, a translation lets neighbouring rows share their loads from the vector.
+    boolean isVector = shorter.rows() == 1;
     product.parallel.forEach(
         strands,
-        (int) product.size(),
-        slices,
+        longer.rows() * shorter.rows(),
+        Math.multiplyExact(slices, matrices),
         (x, y, z) -> {
-          int near = y % shorter.rows();
-          int far = y / shorter.rows() % longer.rows();
-          int matrix = y / shorter.rows() / longer.rows();
+          int nearRows = Pinned.of(isVector) ? 1 : shorter.rows();
+          int near = y % nearRows;
+          int far = y / nearRows;
+          int matrix = z % matrices;
+          long part = z / matrices;
           sum(
               type,
               new Terms(longer.data(), longer.startOf(matrix, far), 1),
               new Terms(shorter.data(), shorter.startOf(matrix, near), 1),
-              new Share(z * slice, Math.min(z * slice + slice, depth), x, strands),
+              new Share(part * slice, Math.min(part * slice + slice, depth), x, strands),
               target.data(),
-              target.position((long) z * strands + x, matrix, far, near));
+              target.position(part * strands + x, matrix, far, near));
         });
     return partials;
   }

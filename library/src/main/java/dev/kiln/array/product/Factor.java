@@ -20,6 +20,11 @@ record Factor(
         strides[2]);
   }
 
+  /** The same numbers, with rows and depth exchanged. */
+  Factor transposed(int depth) {
+    return new Factor(data, offset, matrixStride, depth, depthStride, rowStride);
+  }
+
   long startOf(long matrix, long row) {
     return offset + matrix * matrixStride + row * rowStride;
   }

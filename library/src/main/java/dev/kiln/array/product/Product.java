@@ -3,22 +3,25 @@ package dev.kiln.array.product;
 import dev.kiln.Type;
 import dev.kiln.array.floating.Hardware;
 import dev.kiln.array.memory.Home;
-import dev.kiln.array.memory.Layout;
 import dev.kiln.array.memory.View;
 import dev.kiln.parallel.Parallel;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The products of two stacks of matrices, of floats, doubles or longs.
+ * The products of two stacks of matrices, of floats, doubles or longs, or on some GPUs of halves.
  *
  * <p>The <em>depth</em> is the axis that is summed. Where the result has too few elements to keep
  * an engine busy, or the sums are long enough to lose accuracy, the depth is cut into slices. Each
- * slice gives a partial result, and those are added in a fixed order.
+ * slice gives a partial result, and the caller adds those up.
  */
 public final class Product {
   /** Below these sides, most of a tile would be padding. */
   private static final int SHORT_SIDE = 4;
 
   private static final int LONG_SIDE = 24;
+
+  /** With fewer terms in all, copying the sides into panels costs more than it saves. */
+  private static final int FEW_TERMS = 1 << 20;
 
   /** The fewest and the most terms that are added one after another, memory permitting. */
   private static final int SHORTEST_CHAIN = 128;
@@ -50,25 +53,33 @@ public final class Product {
     depth = left.shape()[2];
   }
 
-  /** A new dense array of the shape (matrices, rows, columns). */
-  public View result() {
-    View partials = partials();
-    View sum = partials.shape()[0] == 1 ? partials : sumOf(partials);
-    return sum.with(Layout.dense(new long[] {matrices, left.rows(), right.rows()}));
-  }
-
-  private View partials() {
-    Factor longer = longer();
-    boolean isThin = shorter().rows() < SHORT_SIDE;
-    if (!type.scalar().isFloating() || longer.rows() < LONG_SIDE || depth > Integer.MAX_VALUE) {
+  /** A new dense array with a row for each slice. It holds matrices, of rows, of columns. */
+  public View partials() {
+    if (!type.scalar().isFloating() || longer().rows() < LONG_SIDE || depth > Integer.MAX_VALUE) {
       return new DotProduct(this).partials();
     }
     if (hardware == Hardware.JVM) {
-      return isThin && longer.rowStride() != 1
+      return isThin() && longer().rowStride() != 1
           ? new DotProduct(this).partials()
           : new StripProduct(this).partials();
     }
-    return isThin ? new DotProduct(this).partials() : new TileProduct(this).partials();
+    View grouped = partialsFromGroups();
+    if (grouped != null) {
+      return grouped;
+    }
+    return isThin() || (double) size() * depth < FEW_TERMS
+        ? new DotProduct(this).partials()
+        : new TileProduct(this).partials();
+  }
+
+  /** The same from a GPU's groups, or null where they do not suit. Only they take halves. */
+  public @Nullable View partialsFromGroups() {
+    boolean suits = !isThin() && longer().rows() >= LONG_SIDE && hardware == Hardware.GPU;
+    return suits ? GroupProduct.partialsOf(this) : null;
+  }
+
+  boolean isThin() {
+    return shorter().rows() < SHORT_SIDE;
   }
 
   Factor longer() {
@@ -118,19 +129,5 @@ public final class Product {
 
   View allocatePartials(long count) {
     return home.allocate(type, count, size());
-  }
-
-  /** Adds up partial results, as the product of a row of ones with them. */
-  private View sumOf(View partials) {
-    View one = Home.ANY.allocate(type, 1);
-    type.scalar().put(one.memory(), 0, type.scalar().bits(1));
-    one = one.movedTo(home);
-    long count = partials.shape()[0];
-    View ones = one.with(one.layout().broadcastTo(new long[] {1, 1, count}));
-    View sum =
-        new Product(ones, partials.with(partials.layout().withAxis(0, 1, 0)), hardware).result();
-    one.free();
-    partials.free();
-    return sum;
   }
 }

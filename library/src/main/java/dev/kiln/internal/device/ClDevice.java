@@ -27,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A device, with the calls that Kiln makes on it. */
 public final class ClDevice implements Device {
+  /** {@code CL_DEVICE_COMPUTE_CAPABILITY_MAJOR_NV}. */
+  private static final int COMPUTE_CAPABILITY = 0x4000;
+
   public final Driver driver;
 
   /** The name, with the device's index if a twin has the same one. Discovery sets it. */
@@ -210,6 +213,13 @@ public final class ClDevice implements Device {
   @Override
   public String toString() {
     return name();
+  }
+
+  /** The major number of NVIDIA's compute capability, or 0 if kernels cannot hold its assembly. */
+  public int ptxGeneration() {
+    return has(Quirk.TAKES_PTX)
+        ? (int) new Query(driver, Call.GET_DEVICE_INFO, handle).number(COMPUTE_CAPABILITY).orElse(0)
+        : 0;
   }
 
   /** Whether both the platform and the device report a version that has this function. */
