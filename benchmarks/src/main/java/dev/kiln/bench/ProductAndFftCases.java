@@ -22,19 +22,21 @@ record ProductAndFftCases(NumPyRace race, CaseList cases) {
       "import numpy; print(*{line.split()[-1] for line in open('/proc/self/maps') if 'blas' in line})";
 
   void add() {
-    boolean onGpu = !race.run.includesJava() && race.run.devices().stream().anyMatch(Run::isGpu);
-    int side = onGpu ? 4096 : 1024;
+    List<Device> gpus = race.run.devices().stream().filter(ProcessPeer::hasCuda).toList();
+    gpus.forEach(
+        gpu -> cases.add("matmul and fft", () -> GpuProductAndFftCases.run(race.run, gpu)));
+    if (gpus.size() == race.engines().size()) {
+      return;
+    }
     cases.add("matmul: which BLAS", ProductAndFftCases::noteBlas);
-    addProduct(Type.FLOAT, side, side, side, true);
-    addProduct(Type.DOUBLE, side, side, side, true);
+    addProduct(Type.FLOAT, 1024, 1024, 1024, true);
+    addProduct(Type.DOUBLE, 1024, 1024, 1024, true);
     addProduct(Type.FLOAT, 4096, 4096, 1, false);
     Type<?> complex = Type.FLOAT.vector(2);
-    long scale = onGpu ? 64 : 1;
-    addTransform("fft", "fft(a)", NdArray::fft, complex, 256 * scale, 4096);
-    addTransform("fft", "fft(a)", NdArray::fft, complex, 1024 * scale, 1000);
-    addTransform("fft 2-D", "fftn(a)", a -> a.fft(0, 1), complex, side, side);
-    int edge = onGpu ? 256 : 128;
-    addTransform("fft 3-D", "fftn(a)", a -> a.fft(0, 1, 2), complex, edge, edge, edge);
+    addTransform("fft", "fft(a)", NdArray::fft, complex, 256, 4096);
+    addTransform("fft", "fft(a)", NdArray::fft, complex, 1024, 1000);
+    addTransform("fft 2-D", "fftn(a)", a -> a.fft(0, 1), complex, 1024, 1024);
+    addTransform("fft 3-D", "fftn(a)", a -> a.fft(0, 1, 2), complex, 128, 128, 128);
     if (!race.run.quick) {
       addProduct(Type.FLOAT, 1009, 997, 1013, true);
       addProduct(Type.FLOAT, 100_003, 32, 8, false);
@@ -89,12 +91,16 @@ record ProductAndFftCases(NumPyRace race, CaseList cases) {
 
   private void addTransform(
       String what, String formula, UnaryOperator<NdArray> work, Type<?> type, long... shape) {
-    String sides = Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining(" x "));
-    String name = "%s, %s %s".formatted(what, type, sides);
+    String name = nameOf(what, type, shape);
     cases.add(
         name,
         () ->
             race.compare(name, "np.fft." + formula, 1, a -> work.apply(a[0]), random(type, shape)));
+  }
+
+  static String nameOf(String what, Type<?> type, long... shape) {
+    String sides = Arrays.stream(shape).mapToObj(Long::toString).collect(Collectors.joining(" x "));
+    return "%s, %s %s".formatted(what, type, sides);
   }
 
   private static NdArray random(Type<?> type, long... shape) {

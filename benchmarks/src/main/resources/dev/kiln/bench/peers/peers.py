@@ -2,9 +2,10 @@
 
 Each library gives a function that waits for its device, and a function from a length to cases.
 A case is what to do untimed, what to time, and how to get the sample from the result,
-which OpsCase.java and GpuKeyCases.java describe.
+which OpsCase.java and the Gpu*Cases.java describe.
 """
 
+import math
 import statistics
 import sys
 import time
@@ -75,8 +76,26 @@ def pytorch(_):
     def cases(n):
         h = scrambled(torch.arange(n, device="cuda"))
         values, keys = (h >> 8).float() / 2**24, (h % GROUPS).int()
-        last = lambda result: result[-1]
+        last = lambda result: result.flatten()[-1]
+        centred = values - 0.5
+        first = lambda *shape: centred[: math.prod(shape)].view(shape)
+
+        def product(a, b):
+            return nothing, lambda: a @ b, last
+
+        def transform(work, *shape):
+            signal = torch.view_as_complex(first(*shape, 2))
+            return nothing, lambda: work(signal), lambda result: last(result).imag
+
         return {
+            "PRODUCT_float": product(*first(2, 4096, 4096)),
+            "PRODUCT_double": product(*first(2, 4096, 4096).double()),
+            "PRODUCT_half": product(*first(2, 4096, 4096).half()),
+            "MATRIX_TIMES_VECTOR": product(first(8192, 8192), first(8192)),
+            "FFT_4096": transform(torch.fft.fft, 16384, 4096),
+            "FFT_1000": transform(torch.fft.fft, 65536, 1000),
+            "FFT_2D": transform(torch.fft.fftn, 4096, 4096),
+            "FFT_3D": transform(torch.fft.fftn, 256, 256, 256),
             "SUM_BY_KEY": (nothing, lambda: values.new_zeros(GROUPS).index_add_(0, keys, values), last),
             "GREATEST": (nothing, lambda: values.topk(100).values, last),
             "UNIFORM": (nothing, lambda: torch.rand(n, device="cuda"), last),
