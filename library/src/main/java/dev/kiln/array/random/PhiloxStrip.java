@@ -2,6 +2,9 @@ package dev.kiln.array.random;
 
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 
@@ -15,6 +18,20 @@ final class PhiloxStrip {
   static final int LENGTH = 512;
 
   private static final long WORD = 0xFFFFFFFFL;
+
+  /** Calls {@link #round}. Were it final, the JIT would inline that, and often lose its vectors. */
+  @SuppressWarnings("FieldCanBeFinal")
+  private static MethodHandle apart;
+
+  static {
+    Class<?> array = long[].class;
+    var type = MethodType.methodType(void.class, array, array, array, long.class, long.class);
+    try {
+      apart = MethodHandles.lookup().findStatic(PhiloxStrip.class, "round", type);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
 
   private final long[] firsts;
   private final long[] seconds;
@@ -42,10 +59,17 @@ final class PhiloxStrip {
     for (int round = 0; round < PhiloxBlock.ROUNDS; round++) {
       long key0 = draws.seed() + (long) round * PhiloxBlock.KEY_STEP_0;
       long key1 = (draws.seed() >>> 32) + (long) round * PhiloxBlock.KEY_STEP_1;
-      round(firsts, seconds, multipliers, key0 << 32, key1 << 32);
+      try {
+        apart.invokeExact(firsts, seconds, multipliers, key0 << 32, key1 << 32);
+      } catch (RuntimeException | Error e) {
+        throw e;
+      } catch (Throwable e) {
+        throw new LinkageError(e.getMessage(), e);
+      }
     }
   }
 
+  @SuppressWarnings("unused") // It is called through a handle.
   private static void round(
       long[] firsts, long[] seconds, long[] multipliers, long key0, long key1) {
     for (int i = 0; i < firsts.length; i++) {
