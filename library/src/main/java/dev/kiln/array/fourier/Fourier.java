@@ -3,7 +3,7 @@ package dev.kiln.array.fourier;
 import dev.kiln.Type;
 import dev.kiln.array.floating.Hardware;
 import dev.kiln.array.floating.Precision;
-import dev.kiln.array.fourier.Lines.Step;
+import dev.kiln.array.fourier.PassLines.Step;
 import dev.kiln.array.memory.Home;
 import dev.kiln.array.memory.Shapes;
 import dev.kiln.array.memory.View;
@@ -65,7 +65,7 @@ public final class Fourier {
     for (int i = 0; i < radices.length; done *= radices[i++]) {
       View to = allocate(signal.shape());
       var lines =
-          new Lines(
+          new PassLines(
               samples(from).swappedIf(inverse),
               samples(to).swappedIf(inverse),
               radices[i],

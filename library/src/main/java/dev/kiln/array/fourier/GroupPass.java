@@ -35,7 +35,7 @@ record GroupPass(Parallel parallel, Precision precision, int points) implements 
   }
 
   @Override
-  public void run(Lines lines, Radix radix) {
+  public void run(PassLines lines, Radix radix) {
     Precision precision = this.precision;
     int room = new Rounds(radix, precision, true).room() | 1;
     int held = Integer.highestOneBit(Math.clamp(points * 9L / 8 / room, 1, MOST_ITEMS));
@@ -55,7 +55,7 @@ record GroupPass(Parallel parallel, Precision precision, int points) implements 
   }
 
   /** A group that holds so many lines, each with an odd amount of room. */
-  private record Team(Group group, Lines lines, Points shared, int held, int room)
+  private record Team(Group group, PassLines lines, Points shared, int held, int room)
       implements Rounds.Crew {
     @Override
     public void run(boolean isFirst, int tasks, Rounds.Task task) {

@@ -28,13 +28,13 @@ record JvmPass(Parallel parallel) implements RadixPass {
   }
 
   @Override
-  public void run(Lines lines, Radix radix) {
+  public void run(PassLines lines, Radix radix) {
     int least = lines.read().isOne() ? 1 : SIDE_BY_SIDE;
     int width = Math.clamp(POINTS / radix.length(), least, MOST_LINES);
     parallel.forEachLong(
         Math.ceilDiv(lines.count(), width),
         task -> {
-          var bundle = new Lines.Line[(int) Math.min(width, lines.count() - task * width)];
+          var bundle = new PassLines.Line[(int) Math.min(width, lines.count() - task * width)];
           for (int i = 0; i < bundle.length; i++) {
             bundle[i] = lines.get(task * width + i);
           }
@@ -42,7 +42,7 @@ record JvmPass(Parallel parallel) implements RadixPass {
         });
   }
 
-  private static void transform(Lines.Line[] bundle, Radix radix) {
+  private static void transform(PassLines.Line[] bundle, Radix radix) {
     int width = bundle.length;
     int length = radix.length();
     Points points = Points.zeros(Precision.DOUBLE, length * width);
@@ -66,10 +66,10 @@ record JvmPass(Parallel parallel) implements RadixPass {
     }
   }
 
-  private static void load(Lines.Line[] bundle, int length, Points points) {
+  private static void load(PassLines.Line[] bundle, int length, Points points) {
     for (int first = 0; first < length; first += STRETCH) {
       for (int line = 0; line < bundle.length; line++) {
-        Lines.Line from = bundle[line];
+        PassLines.Line from = bundle[line];
         for (int i = first, end = Math.min(first + STRETCH, length); i < end; i++) {
           points.set(i * bundle.length + line, from.get(i));
         }
@@ -99,10 +99,10 @@ record JvmPass(Parallel parallel) implements RadixPass {
     }
   }
 
-  private static void store(Points points, int[] starts, Lines.Line[] bundle) {
+  private static void store(Points points, int[] starts, PassLines.Line[] bundle) {
     for (int first = 0; first < starts.length; first += STRETCH) {
       for (int line = 0; line < bundle.length; line++) {
-        Lines.Line to = bundle[line];
+        PassLines.Line to = bundle[line];
         for (int i = first, end = Math.min(first + STRETCH, starts.length); i < end; i++) {
           to.set(i, points.get(starts[i] + line));
         }
@@ -110,7 +110,8 @@ record JvmPass(Parallel parallel) implements RadixPass {
     }
   }
 
-  private static void storeRests(Points points, int[] starts, Lines.Line[] bundle, Radix radix) {
+  private static void storeRests(
+      Points points, int[] starts, PassLines.Line[] bundle, Radix radix) {
     Points sums = Points.zeros(Precision.DOUBLE, 2);
     for (int i = 0; i < starts.length; i++) {
       for (int line = 0; line < bundle.length; line++) {

@@ -18,7 +18,7 @@ record LanePass(Parallel parallel, Precision precision) implements RadixPass {
   }
 
   @Override
-  public void run(Lines lines, Radix radix) {
+  public void run(PassLines lines, Radix radix) {
     long width = lines.runWidth();
     if (width >= LANES && lines.count() <= Integer.MAX_VALUE) {
       parallel.forEach(

@@ -13,5 +13,5 @@ sealed interface RadixPass permits JvmPass, LanePass, GroupPass {
   /** For a transform of some length, whose points lie so many elements apart. */
   int greatestRadix(int length, long inner);
 
-  void run(Lines lines, Radix radix);
+  void run(PassLines lines, Radix radix);
 }

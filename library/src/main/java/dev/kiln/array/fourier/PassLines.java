@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param turns the roots for this radix times the earlier ones, if there are any
  * @param divisor of each result
  */
-record Lines(
+record PassLines(
     Samples from,
     Samples to,
     int length,
@@ -39,7 +39,7 @@ record Lines(
   }
 
   /** One of them. Its points are read from one array, and written to the other. */
-  record Line(Lines all, long source, long target, long turn, double scale) implements Points {
+  record Line(PassLines all, long source, long target, long turn, double scale) implements Points {
     @Override
     public Complex get(int index) {
       Complex point = all.from.get(source + index * all.read.elements());
