@@ -19,8 +19,6 @@ import java.util.concurrent.TimeUnit;
  * one by one, GPUs first and drivers without devices last.
  */
 public final class Triage {
-  private static final long PATIENCE_MILLIS = 2000;
-
   /**
    * A driver that is left out.
    *
@@ -124,11 +122,13 @@ public final class Triage {
       return;
     }
     CompletableFuture<Outcome> joint = trials.outcome(hopeful, withLoader);
+    // More children would only slow a healthy one, whose first build can take several seconds.
+    long patience = trials.limit.toMillis() / 2;
     together =
         joint
             .copy()
             .completeOnTimeout(
-                new Outcome(List.of(Word.HUNG.line(""))), PATIENCE_MILLIS, TimeUnit.MILLISECONDS)
+                new Outcome(List.of(Word.HUNG.line(""))), patience, TimeUnit.MILLISECONDS)
             .join();
     if (!together.isBad()) {
       return;
