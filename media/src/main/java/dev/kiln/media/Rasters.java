@@ -10,6 +10,7 @@ import java.awt.image.Raster;
 import java.awt.image.WritableRaster;
 import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import java.util.stream.IntStream;
 import javax.imageio.ImageTypeSpecifier;
 
 /**
@@ -26,10 +27,19 @@ final class Rasters {
         || (space != ColorSpace.TYPE_RGB && space != ColorSpace.TYPE_GRAY);
   }
 
+  /** Java 2D gives grey of fewer bits than 8, such as a mask's, a palette. */
+  private static boolean isGrey(ColorModel model) {
+    return model instanceof IndexColorModel palette
+        && palette.getPixelSize() < Byte.SIZE
+        && IntStream.range(0, palette.getMapSize())
+            .allMatch(i -> (palette.getRGB(i) & 0xFF_FFFF) == palette.getBlue(i) * 0x01_0101);
+  }
+
   static PictureShape shapeOf(ImageTypeSpecifier type, int width, int height) {
     ColorModel model = type.getColorModel();
     if (needsLookUp(model)) {
-      return new PictureShape(width, height, model.hasAlpha() ? 4 : 3, Type.UCHAR);
+      return new PictureShape(
+          width, height, model.hasAlpha() ? 4 : isGrey(model) ? 1 : 3, Type.UCHAR);
     }
     int bands = type.getNumBands();
     int bits = model.getComponentSize(0);

@@ -59,6 +59,9 @@ for name, image, clear, mode in [
     expect(name, Image.open(name).convert(mode))
 colour.convert("1").save("bilevel.png")
 expect("bilevel.png", colour.convert("1").convert("L"))
+for name, compression in [("bilevel.tif", None), ("fax.tif", "group4")]:
+    colour.convert("1").save(name, compression=compression)
+    expect(name, colour.convert("1").convert("L"))
 
 film = [noise("u1", H, W, 4) | np.uint8([0, 0, 0, 255])]
 for step in range(5):
