@@ -92,8 +92,7 @@ final class Place implements AutoCloseable {
               "chained, buffers",
               false,
               Form.BUFFERS,
-              // A piece is long enough to fill all levels of a scan's tree.
-              "family=portable,chained=1,sort.chained=1," + SMALL + ",resident.piece=65536"));
+              "family=portable,chained=1,sort.chained=1," + SMALL));
     }
     return all;
   }

@@ -87,9 +87,9 @@ final class OutputWriter {
         int runs = feed.runs(span);
         Buffer<?> board = runs == 1 ? null : own.zeros(Kind.UINT, 2 + (long) POSTS * runs);
         feed.launch("scan_chunks", runs, start, finish, out, at, room, span, board);
-      } else if (tiling.chains(feed.count)) {
+      } else if (tiling.chained > 0 && feed.count >= tiling.chained) {
         int tiles = feed.runs(tiling.tile());
-        long words = 1 + 2L * tiles * Math.ceilDiv(carried.bytes(), Integer.BYTES);
+        long words = 1 + (long) tiles * Math.ceilDiv(carried.bytes(), Integer.BYTES);
         feed.launch(
             "scan_chained", tiles, start, finish, out, at, room, own.zeros(Kind.ULONG, words));
       } else {

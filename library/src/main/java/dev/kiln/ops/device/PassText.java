@@ -58,8 +58,8 @@ final class PassText {
     define("DIGIT", tiling.digit);
     define("ALONE", tiling.alone);
     define("CHAINED", tiling.chained);
-    define("WINDOW", tiling.window);
-    define("LEVELS", Tiling.LEVELS);
+    define(
+        "WINDOW", Math.clamp(tuning.get(pass.sorts() ? "sort.window" : "window"), 1, tiling.group));
     define("PATIENCE", tuning.get("patience"));
     define("STREAM", tuning.get("stream"));
     define("FEW_RUNS", tuning.get("sort.few.runs"));

@@ -6,9 +6,6 @@ import dev.kiln.ops.tree.Pass.Algorithm;
 
 /** How a pass's work is laid out on a device: tuning values, fitted to its types and limits. */
 final class Tiling {
-  /** The levels of a chained scan's tree. */
-  static final int LEVELS = 4;
-
   /** The widest load or store, in bytes. */
   private static final int WIDE = 16;
 
@@ -54,9 +51,6 @@ final class Tiling {
   final int copies;
   final int digit;
 
-  /** The posts that a chained sort reads at a time, or the children of a node in a scan's tree. */
-  final int window;
-
   /** The elements that one work-item on a CPU takes at least. */
   final int chunk;
 
@@ -71,15 +65,13 @@ final class Tiling {
     group = serial ? 1 : fitGroup(pass, tuning);
     digit = serial || group >= 256 ? 8 : 4;
     boolean scans = name.equals("scan") || name.equals("filter");
+    boolean exact = !pass.hasMonoid() || !pass.kind().isFloating();
     if (serial || alone || size == Size.HUGE) {
       chained = 0;
     } else {
-      chained = pass.sorts() ? tuning.get("sort.chained") : scans ? tuning.get("chained") : 0;
+      chained =
+          pass.sorts() ? tuning.get("sort.chained") : scans && exact ? tuning.get("chained") : 0;
     }
-    window =
-        pass.sorts()
-            ? Math.clamp(tuning.get("sort.window"), 1, group)
-            : Math.max(2, Math.min(tuning.get("window"), group / LEVELS));
     boolean ordered = scans || (pass.hasMonoid() && !pass.monoid().commutes());
     lanes = ptx ? TEAM : ordered ? 1 : group;
 
@@ -151,11 +143,6 @@ final class Tiling {
     long runs = serial ? Math.clamp(length / (2L * chunk), 1, wanted) : wanted;
     long tiles = Math.ceilDiv(Math.ceilDiv(length, runs), tile());
     return (int) (Math.min(tiles, longestRun / tile()) * tile());
-  }
-
-  /** Whether a scan of so many elements is chained. */
-  boolean chains(int length) {
-    return chained > 0 && length >= chained && length <= Math.pow(window, LEVELS) * tile();
   }
 
   static boolean filters(Pass pass) {

@@ -86,17 +86,20 @@ GROUP_KERNEL scan_chained(PARAMS, SCAN_PARAMS, volatile global ulong* board) {
   local ACC scratch[SCRATCH];
   local VALUE staged[STAGED];
   local uint ticket;
-  if (ME == 0) ticket = atomic_inc((volatile global uint*)board);
+  local int nearest;
+  if (ME == 0) {
+    ticket = atomic_inc((volatile global uint*)board);
+    nearest = -1;
+  }
   barrier(CLK_LOCAL_MEM_FENCE);
   const uint tile = ticket;
   const uint base = tile * TILE;
   if (n - base >= (AHEAD + 1) * TILE) fetch_tile(ARGS, base + AHEAD * TILE, TILE);
   Share share;
   ACC total = read_tile(ARGS, base, n, &share, scratch);
-  post_totals(ARGS, board, tile, total, scratch);
+  if (ME == 0) post(board, tile, POST_TOTAL, total);
   stage(&share, staged);
-  ACC earlier_tiles = look_back(ARGS, board, tile, scratch);
-  ACC before = COMBINE(start, earlier_tiles);
+  ACC before = look_back(ARGS, board, tile, total, start, &nearest, scratch);
   write_tile(ARGS, SCAN_ARGS, base, &share, staged, before, total);
   if (ME == 0 && n - base <= TILE) *finish = COMBINE(before, total);
 }
