@@ -37,11 +37,13 @@ record AxisCases(NumPyRace race, CaseList cases) {
         columns,
         "(e := np.exp(a - a.max(1, keepdims=True))) / e.sum(1, keepdims=True)",
         1,
-        a -> {
-          NdArray e = a.minus(a.max(1).newAxis(1)).exp();
-          return e.dividedBy(e.sum(1).newAxis(1));
-        });
+        AxisCases::softmax);
     add("sort of rows", rows, columns, "np.sort(a)", 1, NdArray::sort);
+  }
+
+  static NdArray softmax(NdArray rows) {
+    NdArray powers = rows.minus(rows.max(1).newAxis(1)).exp();
+    return powers.dividedBy(powers.sum(1).newAxis(1));
   }
 
   private void add(

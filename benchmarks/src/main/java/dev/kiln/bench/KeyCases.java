@@ -4,7 +4,6 @@ import static dev.kiln.Type.DOUBLE;
 import static dev.kiln.Type.FLOAT;
 
 import dev.kiln.Context;
-import dev.kiln.Device;
 import dev.kiln.Engine;
 import dev.kiln.array.NdArray;
 import dev.kiln.array.Philox;
@@ -21,11 +20,6 @@ record KeyCases(NumPyRace race, CaseList cases) {
 
   /** On two cores, keys and random numbers should take half of NumPy's time. */
   void add() {
-    List<Device> gpus = race.run.devices().stream().filter(ProcessPeer::hasCuda).toList();
-    gpus.forEach(gpu -> cases.add("keys and random numbers", () -> GpuKeyCases.run(race.run, gpu)));
-    if (gpus.size() == race.engines().size()) {
-      return;
-    }
     addLength(1 << 22, 100_000, 2);
     if (!race.run.quick) {
       addLength(10_007, 101, 1);

@@ -114,7 +114,7 @@ final class NumPyRace implements AutoCloseable {
     return NdArray.load(result);
   }
 
-  private static void check(String name, NdArray found, NdArray expected) {
+  static void check(String name, NdArray found, NdArray expected) {
     Run.check(Arrays.equals(found.shape(), expected.shape()), "the shape of " + name);
     NdArray right = expected.on(Engine.JAVA);
     NdArray result = found.on(Engine.JAVA);

@@ -22,12 +22,6 @@ record ProductAndFftCases(NumPyRace race, CaseList cases) {
       "import numpy; print(*{line.split()[-1] for line in open('/proc/self/maps') if 'blas' in line})";
 
   void add() {
-    List<Device> gpus = race.run.devices().stream().filter(ProcessPeer::hasCuda).toList();
-    gpus.forEach(
-        gpu -> cases.add("matmul and fft", () -> GpuProductAndFftCases.run(race.run, gpu)));
-    if (gpus.size() == race.engines().size()) {
-      return;
-    }
     cases.add("matmul: which BLAS", ProductAndFftCases::noteBlas);
     addProduct(Type.FLOAT, 1024, 1024, 1024, true);
     addProduct(Type.DOUBLE, 1024, 1024, 1024, true);

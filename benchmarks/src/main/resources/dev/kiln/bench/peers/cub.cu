@@ -1,5 +1,5 @@
 // CUB as a peer, called directly. ProcessPeer.java describes the conversation, and OpsCase.java and
-// GpuKeyCases.java the work. Scratch memory is found before the clock starts, and small results land in
+// GpuArrayCases.java the work. Scratch memory is found before the clock starts, and small results land in
 // pinned memory.
 #include <thrust/iterator/counting_iterator.h>
 

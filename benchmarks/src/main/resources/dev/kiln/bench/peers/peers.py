@@ -77,6 +77,8 @@ def pytorch(_):
         h = scrambled(torch.arange(n, device="cuda"))
         values, keys = (h >> 8).float() / 2**24, (h % GROUPS).int()
         last = lambda result: result.flatten()[-1]
+        side = math.isqrt(n)
+        square = values[: side * side].view(side, side)
         centred = values - 0.5
         first = lambda *shape: centred[: math.prod(shape)].view(shape)
 
@@ -96,6 +98,11 @@ def pytorch(_):
             "FFT_1000": transform(torch.fft.fft, 65536, 1000),
             "FFT_2D": transform(torch.fft.fftn, 4096, 4096),
             "FFT_3D": transform(torch.fft.fftn, 256, 256, 256),
+            "SUM_OF_COLUMNS": (nothing, lambda: square.sum(0), last),
+            "SUM_OF_ROWS": (nothing, lambda: square.sum(1), last),
+            "TRANSPOSE": (nothing, lambda: square.T.contiguous(), last),
+            "SOFTMAX": (nothing, lambda: square.softmax(1), last),
+            "LEAST": (nothing, lambda: values.view(-1, 32).argmin(1), last),
             "SUM_BY_KEY": (nothing, lambda: values.new_zeros(GROUPS).index_add_(0, keys, values), last),
             "GREATEST": (nothing, lambda: values.topk(100).values, last),
             "UNIFORM": (nothing, lambda: torch.rand(n, device="cuda"), last),

@@ -11,32 +11,39 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Work by key and random numbers on one of NVIDIA's GPUs, beside CUB and PyTorch. The peers make
- * the same data, and their sample is the last element of the result.
+ * Work along axes, work by key and random numbers on one of NVIDIA's GPUs, beside CUB and PyTorch.
+ * The peers make the same data, and their sample is the last element of the result.
  */
-final class GpuKeyCases {
-  private static final int N = 1 << 28;
+final class GpuArrayCases {
+  private static final int SIDE = 1 << 14;
+  private static final int N = SIDE * SIDE;
   private static final int GROUPS = 100_000;
   private static final Philox RANDOM = Philox.of(18);
 
   private final Run run;
   private final Device gpu;
   private final List<ProcessPeer> peers;
+  private final float[] values = new float[N];
 
-  private GpuKeyCases(Run run, Device gpu, List<ProcessPeer> peers) {
+  private GpuArrayCases(Run run, Device gpu, List<ProcessPeer> peers) {
     this.run = run;
     this.gpu = gpu;
     this.peers = peers;
+    IntStream.range(0, N)
+        .parallel()
+        .forEach(i -> values[i] = (OpsData.scrambled(i) >>> 8) * 0x1p-24f);
   }
 
   static void run(Run run, Device gpu) throws Exception {
     List<ProcessPeer> peers = ProcessPeer.start(List.of("CUB", "PyTorch"), gpu);
     try {
-      var cases = new GpuKeyCases(run, gpu, peers);
+      var cases = new GpuArrayCases(run, gpu, peers);
+      cases.axes();
       cases.keys();
       cases.draws();
     } finally {
@@ -44,14 +51,31 @@ final class GpuKeyCases {
     }
   }
 
+  /** The targets are PyTorch's milliseconds on an H100, over those wanted there. */
+  private void axes() throws Exception {
+    NdArray square = NdArray.of(values, SIDE, SIDE);
+    compare("sum of columns", "SUM_OF_COLUMNS", 0.36 / 0.38, square, a -> a.sum(0));
+    compare("sum of rows", "SUM_OF_ROWS", 0.36 / 0.38, square, a -> a.sum(1));
+    compare("transposed copy", "TRANSPOSE", 2.2 / 0.8, square, a -> a.transpose().copy());
+    compare("softmax of rows", "SOFTMAX", 0.84 / 0.8, square, AxisCases::softmax);
+    compare("least in rows of 32", "LEAST", 3.36 / 0.45, square.reshape(-1, 32), a -> a.argMin(1));
+  }
+
+  private void compare(
+      String name, String work, double target, NdArray input, UnaryOperator<NdArray> step)
+      throws Exception {
+    NdArray there = input.on(gpu);
+    NdArray expected = step.apply(input).dense();
+    NumPyRace.check(name, step.apply(there), expected);
+    time(name, work, target, () -> step.apply(there), expected.reshape(-1).get(-1).doubleValue());
+  }
+
   private void keys() throws Exception {
-    float[] values = new float[N];
     int[] keys = new int[N];
     int[] sorted = new int[N];
     IntStream.range(0, N)
         .parallel()
         .forEach(i -> {
-          values[i] = (OpsData.scrambled(i) >>> 8) * 0x1p-24f;
           keys[i] = Integer.remainderUnsigned(OpsData.scrambled(i), GROUPS);
           sorted[i] = (int) ((long) i * GROUPS / N);
         });
