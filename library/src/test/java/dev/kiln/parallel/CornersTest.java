@@ -233,6 +233,13 @@ class CornersTest extends OnDevice {
   }
 
   @Test
+  void theAbsoluteValueOfTheLeastIntIsNegative() {
+    int[] values = {Integer.MIN_VALUE, Integer.MIN_VALUE, Integer.MIN_VALUE, -7};
+    parallel.forEach(values.length, i -> values[i] = Math.abs(values[i]) % (-1 - (i & 7)));
+    assertThat(values).containsExactly(0, 0, -2, 3);
+  }
+
+  @Test
   void aChoiceOfObjectsThatHoldThemselvesIsRefused() {
     var out = new int[N];
     assertThatThrownBy(

@@ -101,7 +101,11 @@ public final class Emitter {
       case MULTIPLY_HIGH ->
           kind == Kind.UINT ? "(ulong)" + a + " * " + b + " >> 32" : "mul_hi" + operands(step);
       case NEGATE -> negated;
-      case ABS -> kind.isFloating() ? "fabs(" + a + ")" : a + " < 0 ? " + negated + " : " + a;
+      // NVIDIA's compiler would take it to be positive, which that of the least integer is not.
+      case ABS ->
+          kind.isFloating()
+              ? "fabs(" + a + ")"
+              : "(" + a + " < 0 ? " + negated + " : " + a + ") ^ (" + kind + ")UNKNOWN_ZERO";
       case DIVIDE -> ifMinusOne(kind, b, negated) + a + " / " + b;
       case REMAINDER ->
           kind.isFloating() ? "fmod" + operands(step) : ifMinusOne(kind, b, "0") + a + " % " + b;
